@@ -1,0 +1,1 @@
+"""The claim engine: statements in, proofs and counterexamples out."""

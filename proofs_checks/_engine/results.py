@@ -1,0 +1,228 @@
+"""What a run found, as data: one Outcome a piece of evidence, one Result a claim, one Report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import sympy
+
+from proofs_checks._engine.notation import read_value, show_point, write_value
+from proofs_checks._engine.versions import versions as current_versions
+from proofs_checks._pages.files import StrPath, check_writable, write_atomically
+from theory import Statement
+
+SCHEMA = 1
+
+Status = Literal["proved", "passed", "refuted", "inconclusive", "error", "skipped", "waived"]
+Expectation = Literal["holds", "refuted"]
+Point = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one piece of evidence showed.
+
+    Attributes
+    ----------
+    kind : "proof", "property", "statistical" or "search".
+    status : as in `Result`, for this evidence alone.
+    scope : how far the evidence reaches, such as "K = 2..8" or "100 cases".
+    detail : the solvers' answers, or why there is no verdict.
+    formula : the formula that failed, or the statements checked where they are not the claim's own.
+    counterexample : symbol names and their exact values.
+    case : the input on which the code failed.
+    """
+
+    kind: str
+    status: Status
+    scope: str = ""
+    detail: str = ""
+    formula: str = ""
+    counterexample: Point | None = None
+    case: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one claim.
+
+    Attributes
+    ----------
+    claim : the claim's name.
+    status : "proved", "passed" (tested only), "refuted", "inconclusive" or "error". An audit's
+        check may also be "skipped" or "waived".
+    evidence : one `Outcome` a piece of evidence.
+    counterexample : symbol names and their exact values, if the claim was refuted.
+    script : a standalone program that reproduces an audit's refutation.
+    theorems : the Coq theorems about this claim. This run did not check them.
+    """
+
+    claim: str
+    status: Status
+    evidence: tuple[Outcome, ...] = ()
+    counterexample: Point | None = None
+    expect: Expectation = "holds"
+    statement: "Statement | StoredStatement | None" = None
+    description: str = ""
+    seconds: float = field(default=0.0, compare=False)
+    script: str = ""
+    theorems: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        """Whether the claim came out as expected."""
+        if self.status in ("skipped", "waived"):
+            return True
+        if any(outcome.status == "error" for outcome in self.evidence):
+            return False
+        return self.status in (("refuted",) if self.expect == "refuted" else ("proved", "passed"))
+
+    def explain(self) -> str:
+        """Return, as plain text, the statement and what decided the status."""
+        expected = "" if self.expect == "holds" else ", expected refuted"
+        lines = [f"{self.claim}: {self.status}{expected}"]
+        if self.statement is not None:
+            lines.append(f"  statement: {self.statement}")
+        failures = [each for each in self.evidence if each.status not in ("proved", "passed")]
+        for outcome in failures or self.evidence:
+            facts = {
+                f"{outcome.kind} {outcome.status}": outcome.detail or outcome.scope,
+                "formula": outcome.formula,
+                "counterexample": show_point(outcome.counterexample or {}),
+                "case": outcome.case,
+            }
+            lines += [f"  {label}: {text}" for label, text in facts.items() if text]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class StoredStatement:
+    """A statement as a saved report holds it: text, so that opening a report runs no code."""
+
+    text: str
+    assuming_latex: list[str]
+    conclusion_latex: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Report:
+    """The results of `verify` or `audit`, with the seed and the versions that replay them."""
+
+    results: tuple[Result, ...]
+    seed: int
+    kind: Literal["verify", "audit"] = "verify"
+    subject: str = ""
+    findings: tuple[Mapping[str, Any], ...] = ()
+    versions: Mapping[str, str] = field(default_factory=current_versions)
+
+    @property
+    def ok(self) -> bool:
+        """Whether something was checked, and every claim came out as expected."""
+        checked = any(result.status != "skipped" for result in self.results)
+        return checked and all(result.ok for result in self.results)
+
+    def raise_for_status(self) -> None:
+        """Raise an AssertionError that explains each unexpected result, if there is one."""
+        __tracebackhide__ = True
+        if not self.ok:
+            failures = [
+                "\n".join(filter(None, (result.explain(), result.script)))
+                for result in self.results
+                if not result.ok
+            ]
+            reasons = failures or ["Nothing was checked."]
+            raise AssertionError("\n".join([*reasons, f"Replay with rng={self.seed}."]))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the report in JSON's types. Exact values become text, such as "1/3"."""
+        return {
+            "schema": SCHEMA,
+            "kind": self.kind,
+            "subject": self.subject,
+            "seed": self.seed,
+            "ok": self.ok,
+            "versions": dict(self.versions),
+            "results": [_write_result(result) for result in self.results],
+            "findings": [dict(finding) for finding in self.findings],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Open what `to_dict` or `--json` wrote."""
+        if data.get("schema") != SCHEMA or "results" not in data:
+            raise ValueError(
+                f"Expected a report of schema {SCHEMA}, but got schema {data.get('schema')!r} with "
+                f"keys {sorted(data)}. A report from a later bayesproof needs that version."
+            )
+        return cls(
+            tuple(map(_read_result, data["results"])),
+            data["seed"],
+            data["kind"],
+            data["subject"],
+            tuple(data["findings"]),
+            data["versions"],
+        )
+
+    def to_html(self, path: StrPath) -> None:
+        """Write one self-contained page."""
+        from proofs_checks._pages import report_page
+
+        check_writable(path)
+        write_atomically(path, report_page(self.to_dict()))
+
+    def _repr_html_(self) -> str:
+        from proofs_checks._pages import report_fragment
+
+        return report_fragment(self.to_dict())
+
+
+def _write_result(result: Result) -> dict[str, Any]:
+    statement = result.statement
+    if isinstance(statement, Statement):
+        premises = list(map(sympy.latex, statement.premises))
+        statement = StoredStatement(str(statement), premises, sympy.latex(statement.conclusion))
+    return {
+        "claim": result.claim,
+        "description": result.description,
+        "status": result.status,
+        "expect": result.expect,
+        "ok": result.ok,
+        "statement": None if statement is None else dict(vars(statement)),
+        "evidence": [
+            vars(outcome) | {"counterexample": _write_point(outcome.counterexample)}
+            for outcome in result.evidence
+        ],
+        "counterexample": _write_point(result.counterexample),
+        "script": result.script,
+        "theorems": list(result.theorems),
+        "seconds": result.seconds,
+    }
+
+
+def _read_result(data: Mapping[str, Any]) -> Result:
+    return Result(
+        claim=data["claim"],
+        status=data["status"],
+        evidence=tuple(
+            Outcome(**each | {"counterexample": _read_point(each["counterexample"])})
+            for each in data["evidence"]
+        ),
+        counterexample=_read_point(data["counterexample"]),
+        expect=data["expect"],
+        statement=data["statement"] and StoredStatement(**data["statement"]),
+        description=data["description"],
+        seconds=data["seconds"],
+        script=data["script"],
+        theorems=tuple(data["theorems"]),
+    )
+
+
+def _write_point(point: Point | None) -> dict[str, str] | None:
+    return None if point is None else {name: write_value(each) for name, each in point.items()}
+
+
+def _read_point(point: Mapping[str, str] | None) -> Point | None:
+    return None if point is None else {name: read_value(text) for name, text in point.items()}

@@ -1,0 +1,172 @@
+"""A statement: assumptions and a conclusion, written once in SymPy."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from theory._evaluation import as_exact, holds
+
+# SymPy simplifies by a symbol's assumptions, so every checker has to see them as formulas.
+_SIGNS = {
+    "positive": sympy.Gt,
+    "negative": sympy.Lt,
+    "nonnegative": sympy.Ge,
+    "nonpositive": sympy.Le,
+    "nonzero": sympy.Ne,
+}
+_TYPED_DIGITS = 12
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Statement:
+    """For all real values of the symbols that meet the assumptions, the conclusion holds.
+
+    Parameters
+    ----------
+    assuming : SymPy formulas, such as ``(q >= 0, q <= 1)``.
+    conclusion : one SymPy formula. Write an equation as ``Eq(a, b)``.
+
+    A symbol may be declared integer, even, odd, positive, negative, nonnegative, nonpositive or
+    nonzero. A float means the decimal typed.
+
+    Examples
+    --------
+    >>> from sympy import Rational, symbols
+    >>> q = symbols("q", real=True)
+    >>> statement = Statement((q >= 0, q <= 1), q * (1 - q) <= Rational(1, 5))
+    >>> statement.violated_at({q: Rational(1, 2)})
+    q*(1 - q) <= 1/5
+    >>> statement.violated_at({q: 0}) is None
+    True
+    """
+
+    assuming: tuple[Boolean, ...]
+    conclusion: Boolean
+
+    def __init__(self, assuming: Iterable[Boolean] | Boolean, conclusion: Boolean) -> None:
+        parts = assuming if isinstance(assuming, Iterable) else (assuming,)
+        object.__setattr__(self, "assuming", tuple(map(_as_formula, parts)))
+        object.__setattr__(self, "conclusion", _as_formula(conclusion))
+        for symbol in self.symbols:
+            _check_declaration(symbol)
+        for name, count in Counter(symbol.name for symbol in self.symbols).items():
+            if count > 1:
+                raise ValueError(
+                    f"{count} different symbols are named {name}, with different assumptions. "
+                    "Declare it once and use that symbol throughout."
+                )
+
+    @cached_property
+    def symbols(self) -> tuple[sympy.Symbol, ...]:
+        """The free symbols, sorted by name."""
+        return tuple(sorted(sympy.Tuple(*self.assuming, self.conclusion).free_symbols, key=str))
+
+    @cached_property
+    def premises(self) -> tuple[Boolean, ...]:
+        """What the symbols' declarations say, as formulas, and then the assumptions."""
+        declared = [formula for symbol in self.symbols for formula in _declared(symbol)]
+        return (*declared, *(each for each in self.assuming if each is not sympy.true))
+
+    def violated_at(self, values: Mapping[Any, Any]) -> Boolean | None:
+        """Return the first premise, or the conclusion, that is false at these values, or None.
+
+        `values` maps each symbol, or its name, to a number. A float counts at its exact binary
+        value. Nothing is rounded: where a formula is undefined, or two sides can neither be told
+        apart nor shown equal, this raises an ArithmeticError.
+        """
+        point = {symbol: as_exact(value) for symbol, value in self._pick(values).items()}
+        failure: ArithmeticError | None = None
+        for premise in self.premises:
+            try:
+                if not holds(premise, point):
+                    return premise
+            except ArithmeticError as error:  # a later premise may yet rule the point out
+                failure = failure or error
+        if failure:
+            raise failure
+        return None if holds(self.conclusion, point) else self.conclusion
+
+    def _pick(self, values: Mapping[Any, Any]) -> dict[sympy.Symbol, Any]:
+        named = {getattr(key, "name", key): value for key, value in values.items()}
+        if missing := [symbol.name for symbol in self.symbols if symbol.name not in named]:
+            raise ValueError(f"No value for {', '.join(missing)}. Give one for each symbol.")
+        return {symbol: named[symbol.name] for symbol in self.symbols}
+
+    def __str__(self) -> str:
+        premises = ", ".join(map(_as_text, self.premises))
+        return f"if {premises} then {self.conclusion}" if premises else str(self.conclusion)
+
+    def __repr__(self) -> str:
+        return f"Statement(assuming={self.assuming}, conclusion={self.conclusion})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Unpickling would evaluate the cached premises away.
+        return type(self), (self.assuming, self.conclusion)
+
+    def _latex(self, printer: Any) -> str:
+        premises = r",\; ".join(map(printer._print, self.premises))
+        conclusion = printer._print(self.conclusion)
+        return rf"{premises} \;\Longrightarrow\; {conclusion}" if premises else conclusion
+
+    def _repr_latex_(self) -> str:
+        return f"${sympy.latex(self)}$"
+
+
+def _as_formula(part: object) -> Boolean:
+    if isinstance(part, bool):
+        raise ValueError(
+            f"A formula is Python's {part}, which is what == and != give. "
+            "Write Eq(a, b) or Ne(a, b), and join formulas with & and |."
+        )
+    if not isinstance(part, Boolean) or isinstance(part, sympy.Symbol):
+        raise TypeError(f"{part!r} is not a SymPy formula. Give a relation, such as x <= 1.")
+    return part.xreplace({each: _as_typed(each) for each in part.atoms(sympy.Float)})
+
+
+def _as_typed(number: sympy.Float) -> sympy.Rational:
+    value = float(number)
+    if float(f"{value:.{_TYPED_DIGITS}g}") != value:
+        raise ValueError(
+            f"The float {value!r} looks rounded, and a statement is checked exactly. "
+            "Write the number that you mean with Rational, such as Rational(1, 3)."
+        )
+    return sympy.Rational(repr(value))
+
+
+def _flags(symbol: sympy.Symbol) -> dict[str, bool]:
+    names = ("integer", "even", "odd", *_SIGNS)
+    return {name: True for name in names if getattr(symbol, f"is_{name}")}
+
+
+def _check_declaration(symbol: sympy.Basic) -> None:
+    if not isinstance(symbol, sympy.Symbol):
+        raise ValueError(f"{symbol} is not a plain symbol. Give each number a Symbol of its own.")
+    understood = sympy.Symbol("x", real=True, **_flags(symbol)).assumptions0
+    extra = [f"{k}={v}" for k, v in symbol.assumptions0.items() if understood.get(k) != v]
+    if extra:
+        raise ValueError(
+            f"The symbol {symbol} is declared with {', '.join(sorted(extra))}, which no checker "
+            "can see. Declare it real or integer, with a sign, and put the rest in `assuming`."
+        )
+
+
+def _declared(symbol: sympy.Symbol) -> list[Boolean]:
+    flags = _flags(symbol)
+    formulas = [_SIGNS[name](symbol, 0, evaluate=False) for name in _SIGNS if name in flags][:1]
+    if "integer" in flags:
+        formulas.insert(0, sympy.Contains(symbol, sympy.S.Integers, evaluate=False))
+    if "even" in flags or "odd" in flags:
+        remainder = sympy.Mod(symbol, 2, evaluate=False)
+        formulas.append(sympy.Eq(remainder, int("odd" in flags), evaluate=False))
+    return formulas
+
+
+def _as_text(premise: Boolean) -> str:
+    if isinstance(premise, sympy.Contains) and premise.args[1] is sympy.S.Integers:
+        return f"{premise.args[0]} integer"
+    return str(premise)
