@@ -1,0 +1,78 @@
+"""What the four classifiers share: estimate the posterior, then take its Bayes decision."""
+
+from abc import ABCMeta, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ._decision import Decision
+from ._loss import exact_loss
+from ._validation import check_features, check_option
+
+
+class PlugInRule(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
+    """A subclass supplies `fit` and `eta_hat`. One that counts also decides from its counts."""
+
+    classes: Any
+    loss: Any
+    ties: str
+
+    @abstractmethod
+    def eta_hat(self, X: ArrayLike) -> np.ndarray:
+        """The estimated posterior, of shape (n_rows, n_classes), in the order of `classes_`."""
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The label of least expected loss for each row, of shape (n_rows,)."""
+        self._check_fitted()
+        return self.classes_.take(self._decide(X))
+
+    def expected_loss(self, X: ArrayLike) -> np.ndarray:
+        """The estimated loss of each decision for each row, of shape (n_rows, n_classes).
+
+        This is `eta_hat(X) @ loss` in floats. `predict` compares the same sums without rounding,
+        so use it, not an argmin of these, to decide.
+
+        Examples
+        --------
+        >>> from estimators import HistogramClassifier
+        >>> rule = HistogramClassifier(1, loss=[[0, 1], [7, 0]]).fit([[0]] * 4, [0, 0, 0, 1])
+        >>> rule.expected_loss([[0]])
+        array([[1.75, 0.75]])
+        """
+        self._check_fitted()
+        return self._decision.expected_loss(self.eta_hat(X))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def _decide(self, X: ArrayLike) -> np.ndarray:
+        return self._decision(self.eta_hat(X))
+
+    def _set_classes(self, classes: np.ndarray, listed: Any) -> None:
+        check_option(self.ties, "ties", ("last", "first"))
+        loss = None if self.loss is None else exact_loss(self.loss, classes, listed)
+        self._decision = Decision(loss, self.ties)
+        self.classes_ = classes
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():  # scikit-learn's check is slow even when it passes.
+            check_is_fitted(self)
+
+    def _check_queries(self, X: ArrayLike) -> np.ndarray:
+        self._check_fitted()
+        return check_features(self, X, reset=False)
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """Undo a fit that fails. Fits rebind their attributes and never change one in place."""
+        before = self.__dict__.copy()
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise

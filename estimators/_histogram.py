@@ -1,0 +1,258 @@
+"""The histogram rule."""
+
+import copy
+import warnings
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._base import PlugInRule
+from ._cell_counts import CellCounts, count_sample
+from ._decision import frequencies
+from ._grid import MAX_BINS, Grid, automatic_bins, given_intervals, observed_intervals
+from ._labels import describe, encode_labels, join_classes, positions, sorted_classes
+from ._validation import (
+    check_features,
+    check_finite,
+    check_n_jobs,
+    check_option,
+    check_size,
+    check_weights,
+)
+
+
+class HistogramClassifier(PlugInRule):
+    """Estimate the posterior by the class frequencies in each cell of a regular grid.
+
+    Cells are half-open, and the last is closed. An inner edge is the double nearest its exact
+    value. A point outside the bounds belongs to the nearest cell. Only occupied cells are stored.
+
+    Parameters
+    ----------
+    n_bins : int or "auto", default="auto"
+        Bins along each feature, at most 10**15. "auto" is ceil(n ** (1 / (d + 2))).
+    bounds : (low, high), default=None
+        Each a number, or one a feature. None takes the range of the sample.
+    empty : {"prior", "uniform"}, default="prior"
+        The estimate in an empty cell: the training class frequencies, or 1/K.
+    n_jobs : int, default=None
+        Threads, counted as in joblib. The result does not depend on it.
+    classes : sequence, default=None
+        Every label, since a small sample can miss one.
+    loss : array-like or DataFrame of shape (n_classes, n_classes), default=None
+        Indexed [true, predicted]. None is the 0-1 loss.
+    ties : {"last", "first"}, default="last"
+        Which of the best classes is predicted.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    n_bins_ : int
+    edges_ : ndarray of shape (n_features, n_bins_ + 1)
+        The edges along each feature, the bounds included. It is computed on request.
+
+    Examples
+    --------
+    >>> rule = HistogramClassifier(2, bounds=(0, 1)).fit([[0.1], [0.6], [0.9]], ["a", "a", "b"])
+    >>> rule.predict_proba([[0.2], [0.5]])
+    array([[1. , 0. ],
+           [0.5, 0.5]])
+    >>> rule.predict([[0.2], [0.5]]).tolist()
+    ['a', 'b']
+    """
+
+    def __init__(
+        self,
+        n_bins: int | str = "auto",
+        *,
+        bounds: Any = None,
+        empty: str = "prior",
+        n_jobs: int | None = None,
+        classes: Any = None,
+        loss: Any = None,
+        ties: str = "last",
+    ) -> None:
+        self.n_bins = n_bins
+        self.bounds = bounds
+        self.empty = empty
+        self.n_jobs = n_jobs
+        self.classes = classes
+        self.loss = loss
+        self.ties = ties
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Count X, of shape (n_rows, n_features), by cell and by label.
+
+        Weights, of shape (n_rows,), are added without rounding. A whole weight repeats its row.
+        """
+        with self._all_or_nothing():
+            self._count(X, y, sample_weight, self.classes, first=True)
+        return self
+
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        classes: Any = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Add a batch to the counts. A batch that is refused changes nothing.
+
+        The first batch fixes the grid, so set `n_bins` and `bounds` to get the model that `fit`
+        would give on all the rows. Unless `classes` is given, here or to the constructor, any
+        batch may bring new labels.
+
+        Examples
+        --------
+        >>> rule = HistogramClassifier(1, bounds=(0, 1))
+        >>> rule.partial_fit([[0.1]], [0]).partial_fit([[0.2]], [1]).eta_hat([[0.5]])
+        array([[0.5, 0.5]])
+        """
+        first = not self.__sklearn_is_fitted__()
+        listed = self.classes if first else self._listed
+        if listed is None:
+            listed = classes
+        elif classes is not None:
+            given, known = sorted_classes(classes), sorted_classes(listed)
+            if given.tolist() != known.tolist():
+                raise ValueError(
+                    f"classes is {describe(given)}, but was {describe(known)} before. "
+                    "Give the same labels each time."
+                )
+        with self._all_or_nothing():
+            self._count(X, y, sample_weight, listed, first=first)
+            if not first and (self.bounds is None or self.n_bins == "auto"):
+                warnings.warn(
+                    "The first batch fixed the grid, so this model may differ from one fitted on "
+                    "all the rows. Set n_bins and bounds.",
+                    stacklevel=2,
+                )
+        return self
+
+    def merge(self, other: "HistogramClassifier") -> Self:
+        """A new model, exactly as if fitted on the rows of both. They must share their grid.
+
+        Examples
+        --------
+        >>> left = HistogramClassifier(1, bounds=(0, 1)).fit([[0.1]], ["a"])
+        >>> right = HistogramClassifier(1, bounds=(0, 1)).fit([[0.2]] * 3, ["b"] * 3)
+        >>> left.merge(right).eta_hat([[0.5]])
+        array([[0.25, 0.75]])
+        """
+        if not isinstance(other, HistogramClassifier):
+            raise TypeError(f"Cannot merge a {type(other).__name__}. Give a HistogramClassifier.")
+        self._check_fitted()
+        other._check_fitted()
+        theirs = other._settings()
+        for name, setting in self._settings().items():
+            if setting != theirs[name]:
+                raise ValueError(
+                    f"Cannot merge models that differ in {name}. Fit both on the same features "
+                    "with the same parameters, and set n_bins and bounds."
+                )
+        merged = copy.copy(self)
+        merged._listed = other._listed if self._listed is None else self._listed
+        merged._add(other._cells, other.classes_)
+        for part in (self, other):
+            shared = positions(part.classes_, merged.classes_, "A model")
+            loss = merged._decision.loss
+            if loss is not None and np.any(loss[np.ix_(shared, shared)] != part._decision.loss):
+                raise ValueError("Cannot merge models that differ in loss. Give both the same.")
+        return merged
+
+    def eta_hat(self, X: ArrayLike) -> np.ndarray:
+        """The class frequencies in each row's cell, of shape (n_rows, n_classes)."""
+        return self._by_cell(frequencies, X)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The same as `eta_hat`, which for this rule is always a probability."""
+        return self.eta_hat(X)
+
+    @property
+    def edges_(self) -> np.ndarray:
+        self._check_fitted()
+        return self._grid.edges()
+
+    def _decide(self, X: ArrayLike) -> np.ndarray:
+        return self._by_cell(self._decision, X)
+
+    def _by_cell(self, answer: Callable[[np.ndarray], np.ndarray], X: ArrayLike) -> np.ndarray:
+        """Apply `answer` to the counts of each row's cell: by cell or by row, whichever is less."""
+        queries = self._check_queries(X)
+        found = self._cells.find(self._grid, queries, self.n_jobs)
+        counts = self._cells.counts
+        if len(found) > len(counts):
+            return answer(np.vstack([counts, self._empty_votes])).take(found, axis=0)
+        votes = counts.take(found, axis=0, mode="clip")
+        votes[found == len(counts)] = self._empty_votes
+        return answer(votes)
+
+    def _count(self, X: Any, y: Any, sample_weight: Any, listed: Any, *, first: bool) -> None:
+        check_option(self.empty, "empty", ("prior", "uniform"))
+        check_n_jobs(self.n_jobs)
+        X = check_features(self, X, reset=first)
+        classes, codes = encode_labels(y, len(X), listed, self.n_jobs)
+        weights = check_weights(sample_weight, len(X), allow_all_zero=not first)
+        if weights is not None and not weights.all():
+            check_finite(X)
+            X, codes, weights = X[weights > 0], codes[weights > 0], weights[weights > 0]
+        self._listed = listed
+        if first:
+            self._set_classes(classes, listed)
+            self._set_grid(X, weights)
+        if len(X):
+            cells = count_sample(self._grid, X, codes, len(classes), weights, self.n_jobs)
+        else:
+            cells = CellCounts(self._cells.keys[:0], np.zeros((0, len(classes)), np.int64))
+        if first:
+            self._set_cells(cells)
+        else:
+            self._add(cells, classes)
+
+    def _set_grid(self, X: np.ndarray, weights: np.ndarray | None) -> None:
+        n_bins = check_size(self.n_bins, "n_bins")
+        if n_bins is None:
+            n_bins = automatic_bins(_sample_size(len(X), weights), X.shape[1])
+        if n_bins > MAX_BINS:
+            raise ValueError(f"n_bins is {n_bins}. Give at most 10**15.")
+        if self.bounds is None:
+            self._grid = Grid(n_bins, observed_intervals(X))
+        else:
+            self._grid = Grid(n_bins, given_intervals(self.bounds, X.shape[1]))
+        self.n_bins_ = n_bins
+
+    def _set_cells(self, cells: CellCounts) -> None:
+        self._cells = cells
+        totals = cells.counts.sum(axis=0)
+        self._empty_votes = totals if self.empty == "prior" else np.ones_like(totals)
+
+    def _add(self, cells: CellCounts, classes: np.ndarray) -> None:
+        if self._listed is None:
+            joined = join_classes(self.classes_, classes)
+        else:
+            joined = sorted_classes(self._listed)
+        old = self._cells.with_columns(positions(self.classes_, joined, "The model"), len(joined))
+        new = cells.with_columns(positions(classes, joined, "The other model"), len(joined))
+        self._set_classes(joined, self._listed)
+        self._set_cells(old + new)
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "the number of features": self.n_features_in_,
+            "feature names": list(getattr(self, "feature_names_in_", ())),
+            "n_bins": self._grid.n_bins,
+            "bounds": self._grid.intervals,
+            "empty": self.empty,
+            "ties": self._decision.ties,
+            "loss": self._decision.loss is None,
+        }
+
+
+def _sample_size(n_rows: int, weights: np.ndarray | None) -> int:
+    """Whole weights count as repeated rows. Others, often scaled to total 1, say nothing of n."""
+    if weights is None or weights.max() >= 2**53 or (weights != np.floor(weights)).any():
+        return n_rows
+    return int(weights.sum())

@@ -1,0 +1,49 @@
+"""How the loops are compiled: once, on first use, for one signature, and cached on disk.
+
+Numba's cache notices a change only in a kernel's own file. After editing a function that kernels
+in other files call, delete the `__pycache__` folder beside this file.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba import types
+
+# Without the runtime no array is reference-counted, which would cost more than the inner loops.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+subroutine = numba.njit(no_cpython_wrapper=True, **_OPTIONS)
+inlined = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+
+def reads(dtype: str, ndim: int = 1) -> types.Array:
+    """The type of a C-contiguous argument that may be read-only."""
+    return types.Array(getattr(types, dtype), ndim, "C", readonly=True)
+
+
+def writes(dtype: str, ndim: int = 1) -> types.Array:
+    """The type of a C-contiguous argument that the kernel fills."""
+    return types.Array(getattr(types, dtype), ndim, "C")
+
+
+def kernel(*signature: types.Type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function callable from Python, without the GIL.
+
+    Numba given a signature compiles at import; given none, it compiles again for every mix of
+    read-only and writable arguments. This does neither.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.cache
+        def compiled() -> Callable[..., Any]:
+            return numba.njit([signature], cache=True, **_OPTIONS)(function)
+
+        @functools.wraps(function)
+        def call(*arguments: Any) -> Any:
+            return compiled()(*arguments)
+
+        return call
+
+    return decorate

@@ -1,0 +1,163 @@
+"""The k-nearest-neighbour rule."""
+
+import math
+import reprlib
+import warnings
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._base import PlugInRule
+from ._decision import frequencies
+from ._labels import encode_labels
+from ._searches import build_search
+from ._validation import (
+    as_doubles,
+    check_features,
+    check_finite,
+    check_n_jobs,
+    check_size,
+    is_whole,
+)
+
+# The square of anything smaller is not a normal double.
+_LEAST_SPREAD = 2.0**-511
+
+
+class KNNClassifier(PlugInRule):
+    """Estimate the posterior by the class frequencies among the k nearest training points.
+
+    A distance is the float64 sum of squared differences, added in the order of the features.
+    Points tied at the k-th distance share the remaining votes equally, so row order never matters.
+
+    Parameters
+    ----------
+    n_neighbors : int or "auto", default="auto"
+        k, at most the number of training rows. "auto" is ceil(sqrt(n)).
+    n_jobs : int, default=None
+        Threads, counted as in joblib. The result does not depend on it.
+    classes : sequence, default=None
+        Every label, since a small sample can miss one.
+    loss : array-like or DataFrame of shape (n_classes, n_classes), default=None
+        Indexed [true, predicted]. None is the 0-1 loss.
+    ties : {"last", "first"}, default="last"
+        Which of the best classes is predicted.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    n_neighbors_ : int
+
+    Examples
+    --------
+    The point at 0 has one vote, and the two at distance 1 share the other.
+
+    >>> rule = KNNClassifier(2).fit([[-1], [0], [1], [5]], ["a", "a", "b", "b"])
+    >>> rule.predict_proba([[0]])
+    array([[0.75, 0.25]])
+    """
+
+    def __init__(
+        self,
+        n_neighbors: int | str = "auto",
+        *,
+        n_jobs: int | None = None,
+        classes: Any = None,
+        loss: Any = None,
+        ties: str = "last",
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.n_jobs = n_jobs
+        self.classes = classes
+        self.loss = loss
+        self.ties = ties
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Index a copy of X, of shape (n_rows, n_features), with its labels."""
+        k = check_size(self.n_neighbors, "n_neighbors")
+        check_n_jobs(self.n_jobs)
+        with self._all_or_nothing():
+            points = as_doubles(check_features(self, X, reset=True))
+            check_finite(points)
+            classes, codes = encode_labels(y, len(points), self.classes, self.n_jobs)
+            self._set_classes(classes, self.classes)
+            self._n_rows = len(points)
+            self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if k is None else k
+            self._check_enough_rows(self.n_neighbors_)
+            _warn_of_underflow(points)
+            self._search = build_search(points, codes, len(classes), self.n_jobs)
+        return self
+
+    def eta_hat(self, X: ArrayLike) -> np.ndarray:
+        """Each class's share of the k votes, of shape (n_rows, n_classes)."""
+        self._check_fitted()
+        return frequencies(self._votes(X, [self.n_neighbors_])[0])
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The same as `eta_hat`, which for this rule is always a probability."""
+        return self.eta_hat(X)
+
+    def eta_hat_path(self, X: ArrayLike, n_neighbors: Iterable[int]) -> np.ndarray:
+        """`eta_hat` for each k in `n_neighbors`, from one search.
+
+        The shape is (len(n_neighbors), n_rows, n_classes). Any k up to the number of training
+        rows may be asked for, in any order.
+
+        Examples
+        --------
+        >>> rule = KNNClassifier().fit([[0], [1], [2], [3]], [0, 1, 1, 1])
+        >>> rule.eta_hat_path([[0]], [1, 2, 4])[:, 0, 1]
+        array([0.  , 0.5 , 0.75])
+        """
+        self._check_fitted()
+        ks = list(n_neighbors) if np.iterable(n_neighbors) else []
+        if not ks or not all(is_whole(k) and k >= 1 for k in ks):
+            raise ValueError(
+                f"n_neighbors is {reprlib.repr(n_neighbors)}. "
+                "Give a sequence of integers of at least 1, such as [1, 5, 25]."
+            )
+        self._check_enough_rows(max(ks))
+        rising = sorted(set(map(int, ks)))
+        eta = frequencies(self._votes(X, rising))
+        return eta if rising == ks else eta[np.searchsorted(rising, ks)]
+
+    def _decide(self, X: ArrayLike) -> np.ndarray:
+        return self._decision(self._votes(X, [self.n_neighbors_])[0])
+
+    def _votes(self, X: ArrayLike, ks: list[int]) -> np.ndarray:
+        """Whole numbers in proportion to the votes, of shape (len(ks), n_rows, n_classes)."""
+        queries = as_doubles(self._check_queries(X))
+        check_finite(queries)
+        votes = self._search.votes(queries, np.array(ks, np.int64), self.n_jobs)
+        overflowed = votes[-1, :, 0] < 0
+        if overflowed.any():
+            raise ValueError(
+                f"The squared distance from row {overflowed.argmax()} of X to its neighbours "
+                "overflows float64. Scale the features so that differences stay below 1e150."
+            )
+        return votes
+
+    def _check_enough_rows(self, k: int) -> None:
+        if k > self._n_rows:
+            raise ValueError(
+                f"n_neighbors is {k}, but the training set has n_samples = {self._n_rows}. "
+                f"Give n_neighbors of at most {self._n_rows}, or more rows."
+            )
+
+
+def _warn_of_underflow(points: np.ndarray) -> None:
+    # Doubles this close together are tiny or equal, and two rows usually settle the question.
+    if math.dist(points[0], points[-1]) > _LEAST_SPREAD * points.shape[1]:
+        return
+    with np.errstate(over="ignore"):
+        spread = np.abs(points - points[0]).max()
+    if 0 < spread < _LEAST_SPREAD:
+        warnings.warn(
+            f"The rows of X differ by at most {spread:.1e}, so their squared distances underflow "
+            "float64 and distinct points will tie. Scale the features up.",
+            RuntimeWarning,
+            stacklevel=3,
+        )

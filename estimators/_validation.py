@@ -1,0 +1,120 @@
+"""Checks on parameters, features and weights."""
+
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import validate_data
+
+LARGEST = float(np.finfo(np.float64).max)
+
+
+def typed_number(value: Any, name: str) -> Fraction:
+    """The number as it was typed: the float 0.1 is 1/10."""
+    if isinstance(value, Rational):
+        number = Fraction(int(value.numerator), int(value.denominator))
+    elif isinstance(value, np.bool_):
+        number = Fraction(int(value))
+    elif isinstance(value, Real | Decimal) and np.isfinite(float(value)):
+        number = Fraction(str(value))
+    else:
+        raise ValueError(
+            f"{name} contains {value!r}. Give finite real numbers, with no NaN or infinity."
+        )
+    if abs(number.numerator) > int(LARGEST) * number.denominator:
+        raise ValueError(f"{name} contains a number beyond {LARGEST:.1e}. Scale it down.")
+    return number
+
+
+def is_whole(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def check_option(value: Any, name: str, options: tuple[str, str]) -> None:
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} is {value!r}. Give {options[0]!r} or {options[1]!r}.")
+
+
+def check_size(value: Any, name: str) -> int | None:
+    """A positive integer, or None for "auto"."""
+    if isinstance(value, str) and value == "auto":
+        return None
+    if not is_whole(value) or value < 1:
+        raise ValueError(f"{name} is {value!r}. Give an integer of at least 1, or 'auto'.")
+    return int(value)
+
+
+def check_n_jobs(n_jobs: Any) -> None:
+    if n_jobs is not None and (not is_whole(n_jobs) or n_jobs == 0):
+        raise ValueError(
+            f"n_jobs is {n_jobs!r}. Give a number of threads, -1 for every core, or None."
+        )
+
+
+def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarray:
+    """X as a float matrix in any layout. The caller finds NaN, in a pass that it makes anyway."""
+    # scikit-learn's checks cost more than a small fit, and a plain matrix needs none of them.
+    if (
+        type(X) is np.ndarray
+        and X.ndim == 2
+        and X.size
+        and X.dtype == np.float64
+        and not hasattr(estimator, "feature_names_in_")
+        and (reset or X.shape[1] == estimator.n_features_in_)
+    ):
+        if reset:
+            estimator.n_features_in_ = X.shape[1]
+        return X
+    if np.ma.is_masked(X):
+        raise ValueError("X has masked entries. Drop those rows or impute the values.")
+    return validate_data(
+        estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
+    )
+
+
+def as_doubles(X: np.ndarray) -> np.ndarray:
+    """X in the one layout that the kernels take, copied only if need be."""
+    return np.ascontiguousarray(X, dtype=np.float64)
+
+
+def check_finite(X: np.ndarray) -> None:
+    if not np.isfinite(X).all():
+        refuse_non_finite(X)
+
+
+def refuse_non_finite(X: np.ndarray) -> NoReturn:
+    row, column = np.unravel_index(np.argmin(np.isfinite(X)), X.shape)
+    found = "NaN" if np.isnan(X[row, column]) else "infinity"
+    raise ValueError(
+        f"X contains {found} in row {row}, column {column}. Features must be finite: "
+        "drop such rows or impute the values."
+    )
+
+
+def check_weights(
+    sample_weight: ArrayLike | None, n_rows: int, *, allow_all_zero: bool = False
+) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but X has {n_rows} rows. "
+            "Give one weight a row."
+        )
+    valid = (weights >= 0) & (weights < np.inf)
+    if not valid.all():
+        row = np.argmin(valid)
+        raise ValueError(
+            f"sample_weight is {weights[row]} in row {row}. "
+            "Give weights that are not negative, NaN or infinite."
+        )
+    if not allow_all_zero and not weights.any():
+        raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
+    return weights
