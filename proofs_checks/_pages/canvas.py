@@ -1,0 +1,97 @@
+"""The look that every plot shares. Nothing here changes Matplotlib's global settings."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
+
+# Okabe and Ito's colours, which colour-blind readers tell apart. Markers do that in grey print.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7A5195", "#666666")
+MARKERS = ("o", "s", "^", "D", "P", "X", "p")
+INK = "#222222"
+GREY = "#6B6B6B"
+SIZE = (6.6, 4.6)
+# Matplotlib would read a user's "$5 or $6" as a formula.
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+_LONGEST_LABEL = 48
+
+
+def detached_axes(size: tuple[float, float] = SIZE) -> Axes:
+    """Axes that pyplot does not know, so that they open no window and need no closing."""
+    return Figure(figsize=size, layout="constrained").add_subplot()
+
+
+def given_or_new(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=SIZE, layout="constrained").add_subplot()
+
+
+def dress(ax: Axes, xlabel: str, ylabel: str, *, grid: bool = True) -> None:
+    ax.set(xlabel=xlabel, ylabel=ylabel)
+    ax.tick_params(which="both", color=GREY, labelsize="small")
+    ax.spines[:].set_color(GREY)
+    if grid:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.grid(color="#E8E8E8", linewidth=0.6)
+        ax.set_axisbelow(True)
+
+
+def count_ticks(axis: Axis, values: Sequence[int]) -> None:
+    """Label a logarithmic axis at these counts, dropping those that would collide."""
+    assert axis.axes is not None
+    room = axis.axes.bbox.width / axis.axes.figure.dpi / (0.1 * len(f"{max(values):,}") + 0.1)
+    gap = (max(values) / min(values)) ** (1 / max(room, 1))
+    ticks = [min(values)]
+    for value in sorted(values):
+        if value > ticks[-1] * gap:
+            ticks.append(value)
+    axis.set_major_locator(FixedLocator(ticks))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def legend_below(ax: Axes, entries: Sequence[tuple[Any, str]], n_columns: int = 2) -> None:
+    """A legend under the axes, where it hides no data, with every label taken literally."""
+    narrow = ax.bbox.width / ax.figure.dpi < 4
+    # The offset is in points, so that it clears the axis label at any height of the axes.
+    below = matplotlib.transforms.offset_copy(ax.transAxes, ax.figure, y=-34, units="points")
+    handles: list[Artist] = [handle for handle, _ in entries]
+    legend = ax.legend(
+        handles,
+        [""] * len(entries),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below,
+        ncols=1 if narrow else n_columns,
+        frameon=False,
+        fontsize="small",
+        borderaxespad=0,
+    )
+    for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
+        text.set(text=label, **LITERAL)
+
+
+def short_label(name: object) -> str:
+    """A user's name on one line, and without the control characters that SVG cannot hold."""
+    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
+    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+
+
+def as_svg(figure: Figure) -> bytes:
+    """The same bytes for the same figure. Text stays text, so the browser's fonts can draw it."""
+    image = io.BytesIO()
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "bayesproof"}
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(image, format="svg", metadata={"Date": None}, dpi=150)
+    return image.getvalue()

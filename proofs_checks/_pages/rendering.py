@@ -1,0 +1,119 @@
+"""Fill the templates. Everything is escaped; the only markup let through is our own MathML."""
+
+import re
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Mapping
+from decimal import Context, Decimal
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from proofs_checks._pages import wording
+from proofs_checks._pages.typesetting import typeset
+
+Data = Mapping[str, Any]
+
+_WIDE, _NARROW = (7.6, 5.3), (3.9, 5.4)
+_LONGEST_VALUE = 40
+_STATUSES = ("proved", "passed", "refuted", "inconclusive", "error", "skipped", "waived")
+
+
+def render_report(data: Data, *, whole: bool) -> str:
+    topics: dict[str, list[Data]] = {}
+    for result in data["results"]:
+        if result["ok"]:
+            topic, dot, _ = result["claim"].partition(".")
+            topics.setdefault(topic if dot else "claims", []).append(result)
+    ordered = sorted(data["results"], key=lambda each: _STATUSES.index(each["status"]))
+    return _TEMPLATES.get_template("report.html").render(
+        data=data,
+        whole=whole,
+        verdict=wording.report_verdict(data),
+        tally=Counter((_status_words(each), _tone(each)) for each in ordered),
+        unexpected=[result for result in data["results"] if not result["ok"]],
+        topics=topics,
+        plot=_findings_plot(data["findings"]),
+    )
+
+
+def render_study(data: Data, figures: Mapping[str, Any], *, whole: bool) -> str:
+    from proofs_checks._pages.convergence import draw_study
+
+    return _TEMPLATES.get_template("study.html").render(
+        data=data,
+        whole=whole,
+        verdict=wording.study_verdict(data),
+        failures=wording.failure_lines(data, most=100),
+        plot=_at_two_widths(lambda ax: draw_study(ax, data)) if data["rows"] else None,
+        figures={caption: _image(figure.figure) for caption, figure in figures.items()},
+    )
+
+
+def _findings_plot(findings: list[Data]) -> dict[str, str] | None:
+    measured = [finding for finding in findings if finding["rows"]]
+    if not measured:
+        return None
+    from proofs_checks._pages.canvas import short_label
+    from proofs_checks._pages.convergence import draw_curves
+
+    curves = [(short_label(finding["distribution"]), finding["rows"]) for finding in measured]
+    confidence = min(finding["confidence"] for finding in measured)
+    return _at_two_widths(lambda ax: draw_curves(ax, curves, confidence))
+
+
+def _at_two_widths(draw: Callable[[Any], Any]) -> dict[str, str]:
+    """A phone gets a drawing of its own, since the wide one would shrink past reading."""
+    from proofs_checks._pages.canvas import detached_axes
+
+    sizes = {"wide": _WIDE, "narrow": _NARROW}
+    return {name: _image(draw(detached_axes(size)).figure) for name, size in sizes.items()}
+
+
+def _image(figure: Any) -> str:
+    from proofs_checks._pages.canvas import as_svg
+
+    return "data:image/svg+xml;base64," + b64encode(as_svg(figure)).decode()
+
+
+def _status_words(result: Data) -> str:
+    if result["expect"] == "refuted":
+        return "refuted as expected" if result["ok"] else f"{result['status']}, expected refuted"
+    return result["status"]
+
+
+def _tone(result: Data) -> str:
+    return (
+        "bad"
+        if not result["ok"]
+        else "expected"
+        if result["expect"] == "refuted"
+        else result["status"]
+    )
+
+
+def _brief(value: str) -> str:
+    """A short exact value as it is, and a long fraction as a decimal."""
+    if len(value) <= _LONGEST_VALUE or not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
+        return value
+    top, _, bottom = value.partition("/")
+    return f"about {Context(prec=17).divide(Decimal(top), Decimal(bottom or 1)):g}"
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("proofs_checks._pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(
+    brief=_brief,
+    counted=wording.counted,
+    interval=wording.interval,
+    risk=wording.risk,
+    slope=wording.slope,
+    status_words=_status_words,
+    tone=_tone,
+    typeset=typeset,
+)

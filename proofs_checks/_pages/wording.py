@@ -1,0 +1,68 @@
+"""The sentences and number formats that pages share with the terminal."""
+
+from collections.abc import Mapping
+from typing import Any
+
+MINUS = "\N{MINUS SIGN}"
+ABSENT = "\N{EN DASH}"
+
+
+def risk(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:#.3g}" if value else "0"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return ABSENT if low is None else f"[{risk(low)}, {risk(high)}]"
+
+
+def slope(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:z.2f}".replace("-", MINUS)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def report_verdict(data: Mapping[str, Any]) -> str:
+    ran = [result for result in data["results"] if result["status"] not in ("skipped", "waived")]
+    audit = data["kind"] == "audit"
+    total = counted(len(ran), "check" if audit else "claim")
+    if wrong := sum(not result["ok"] for result in ran):
+        return f"{wrong} of {total} did not {'pass' if audit else 'come out as expected'}"
+    if not ran:
+        return "Nothing was checked"
+    return (
+        f"{'All ' if len(ran) > 1 else ''}{total} {'passed' if audit else 'came out as expected'}"
+    )
+
+
+def study_verdict(data: Mapping[str, Any]) -> str:
+    """What the study found at its largest size. It ranks means, and claims no more."""
+    if failed := len(data["failures"]):
+        total = failed + sum(row["runs"] for row in data["rows"])
+        return f"{failed:,} of {counted(total, 'run')} failed"
+    n = max(row["n"] for row in data["rows"])
+    last = [row for row in data["rows"] if row["n"] == n]
+    least = min(row["excess_risk"] for row in last)
+    best = [row["rule"] for row in last if row["excess_risk"] == least]
+    if len(last) == 1:
+        return f"At n = {n:,}, {best[0]} has a mean excess risk of {risk(least)}"
+    verb = "has" if len(best) == 1 else "have"
+    return f"At n = {n:,}, {' and '.join(best)} {verb} the least mean excess risk: {risk(least)}"
+
+
+def failure_lines(data: Mapping[str, Any], most: int) -> list[str]:
+    """A line for each rule, size and exception, naming the first seed that raised it."""
+    seeds: dict[tuple[str, int, str], list[int]] = {}
+    for failure in data["failures"]:
+        place = failure["rule"], failure["n"], failure["error"]
+        seeds.setdefault(place, []).append(failure["seed"])
+    lines = [
+        f"{rule} at n = {n:,}, seed {first}"
+        + (f" and {counted(len(others), 'other')}" if others else "")
+        + f": {error}"
+        for (rule, n, error), (first, *others) in seeds.items()
+    ]
+    if len(lines) > most:
+        return [*lines[:most], f"The JSON lists {len(lines) - most:,} more."]
+    return lines
