@@ -83,14 +83,16 @@ def holds(formula: Boolean, point: Point) -> bool:
 
 
 class Evaluator:
-    """Values and truth at one point. `terms` counts the summands evaluated, as a measure of work.
+    """Values and truth at one point.
 
-    With ``symbolic=False`` a tie that balls cannot break is left undecided, which is quicker.
+    `terms` counts the summands evaluated, and `ties` the comparisons that balls could not settle.
+    With ``symbolic=False`` those are left undecided, which is quicker.
     """
 
     def __init__(self, point: Point, *, max_terms: int = _MAX_TERMS, symbolic: bool = True) -> None:
         self.point = dict(point)
         self.terms = 0
+        self.ties = 0
         self.max_terms = max_terms
         self.symbolic = symbolic
 
@@ -141,6 +143,7 @@ class Evaluator:
                 return -1
             if difference == 0:  # true of a ball only when its radius is 0
                 return 0
+        self.ties += 1
         if self.symbolic and _is_zero(self.closed_form(left) - self.closed_form(right)):
             return 0
         raise UndecidedError(f"{left} and {right} can be neither told apart nor shown equal")

@@ -1,0 +1,30 @@
+"""The commands of `bayesproof`."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from proofs_checks._app.verify_command import claims_command, verify_command
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command("verify")(verify_command)
+app.command("claims")(claims_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"bayesproof {version('bayesproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Hold the theory of classification against running code.
+
+    Exit 0: all as expected. 1: not. 2: bad usage or input.
+    """

@@ -1,0 +1,72 @@
+"""Objects and parameters named on the command line."""
+
+import ast
+import importlib
+import re
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from proofs_checks._engine.user_files import import_file
+
+
+def load_object(reference: str) -> Any:
+    """Return what "package.module:Name" or "path/to/file.py:Name" names."""
+    place, _, name = reference.rpartition(":")
+    if not place or not name:
+        raise ValueError(
+            f"{reference!r} names no object. Write package.module:Name or path/to/file.py:Name."
+        )
+    is_file = place.endswith(".py") or Path(place).name != place
+    module = import_file(place) if is_file else _import_module(place)
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError as error:
+        public = [each for each in dir(module) if not each.startswith("_")]
+        close = get_close_matches(name, public, n=3)
+        hint = f" Did you mean {' or '.join(close)}?" if close else ""
+        if not is_file and Path(f"{place}.py").is_file():
+            hint = f" For your own file, write {place}.py:{name}."
+        raise ValueError(f"{place} has nothing named {name!r}.{hint}") from error
+
+
+def _import_module(name: str) -> Any:
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"{name} does not import: {type(error).__name__}: {error}") from error
+
+
+def parse_parameters(pairs: Iterable[str]) -> dict[str, Any]:
+    """Read NAME=VALUE pairs. A value is a Python literal or a bare word, and is never evaluated."""
+    parameters = {}
+    for pair in pairs:
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals or not name.isidentifier() or not text:
+            raise ValueError(f"The parameter {pair!r} is not NAME=VALUE, such as metric=manhattan.")
+        if name in parameters:
+            raise ValueError(f"The parameter {name} is given twice. Keep one.")
+        parameters[name] = _parse_value(name, text)
+    return parameters
+
+
+def _parse_value(name: str, text: str) -> Any:
+    if text in ("true", "false", "none", "null"):
+        meant = "None" if text in ("none", "null") else text.title()
+        raise ValueError(
+            f"{name}={text} is ambiguous. Write {name}={meant}, or \"{name}='{text}'\" for the text."
+        )
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
+        if re.fullmatch(r"[^\W\d][\w.+-]*", text):
+            return text
+        raise ValueError(
+            f"The value of {name}, {text!r}, is not a literal. Give a number, a word, a quoted "
+            "string, True, False, None, or a list or dict of them."
+        ) from error

@@ -1,0 +1,46 @@
+"""What every kind of evidence has in common."""
+
+import traceback
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from proofs_checks._engine.results import Outcome
+from theory import Statement
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one piece of evidence is given: the claim's parts and its share of the run."""
+
+    statement: Statement
+    subject: Any
+    seed: int
+    max_examples: int
+    alpha: float
+
+
+class Evidence(ABC):
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def _check(self, run: Run) -> Outcome: ...
+
+
+def require_statement(candidate: object) -> None:
+    if not isinstance(candidate, Statement):
+        raise TypeError(
+            f"Expected a Statement, but got {candidate!r}. Write Statement(assuming, conclusion)."
+        )
+
+
+def describe_error(error: BaseException) -> str:
+    """Return the exception and the line that raised it, without the frames in between."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

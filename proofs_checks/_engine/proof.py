@@ -1,0 +1,79 @@
+"""Evidence by proof."""
+
+import math
+from dataclasses import dataclass, replace
+
+from proofs_checks._engine.evidence import Evidence, Run, require_statement
+from proofs_checks._engine.prover import TIMEOUT, prove
+from proofs_checks._engine.results import Outcome
+from theory import Statement
+
+_MAX_TIMEOUT = 1e6
+
+
+@dataclass(frozen=True, init=False)
+class Proof(Evidence):
+    """Have Z3 prove a statement for all values of its symbols, with cvc5 as a second solver.
+
+    Parameters
+    ----------
+    *statements : what to prove, such as one statement for each number of classes, or a lemma.
+        By default, the claim's own. A claim is "proved" only if its own statement is among them.
+    scope : how far the proof reaches, such as "K = 2..8" or "key step".
+    timeout : seconds for each statement.
+
+    Examples
+    --------
+    >>> from sympy import symbols
+    >>> from proofs_checks import Claim, verify
+    >>> q = symbols("q", real=True)
+    >>> claim = Claim("quarter", Statement((), 4 * q * (1 - q) <= 1), evidence=Proof())
+    >>> verify(claim).results[0].status
+    'proved'
+    """
+
+    kind = "proof"
+    statements: tuple[Statement, ...]
+    scope: str
+    timeout: float
+
+    def __init__(
+        self, *statements: Statement, scope: str = "pointwise", timeout: float = TIMEOUT
+    ) -> None:
+        for statement in statements:
+            require_statement(statement)
+        check_timeout(timeout)
+        vars(self).update(statements=statements, scope=scope, timeout=timeout)
+
+    def _covers(self, statement: Statement) -> bool:
+        return not self.statements or statement in self.statements
+
+    def _check(self, run: Run) -> Outcome:
+        outcomes = {}
+        for statement in self.statements or (run.statement,):
+            outcomes[statement] = outcome = prove(statement, timeout=self.timeout).outcome
+            if outcome.status in ("refuted", "error"):
+                break
+        failed = [each for each in outcomes if outcomes[each].status != "proved"]
+        if failed:
+            outcome, is_own = outcomes[failed[-1]], failed[-1] == run.statement
+            return outcome if is_own else replace(outcome, formula=str(failed[-1]))
+        return Outcome(
+            self.kind,
+            "proved",
+            self.scope,
+            detail=_credit([outcome.detail for outcome in outcomes.values()]),
+            formula="" if self._covers(run.statement) else "\n".join(map(str, outcomes)),
+        )
+
+
+def check_timeout(timeout: float) -> None:
+    if not (math.isfinite(timeout) and 0 < timeout <= _MAX_TIMEOUT):
+        raise ValueError(f"timeout is {timeout!r}. Give seconds, above 0 and at most 1e6.")
+
+
+def _credit(details: list[str]) -> str:
+    distinct = dict.fromkeys(details)
+    if len(distinct) == 1:
+        return details[0]
+    return ", ".join(f"{detail} ({details.count(detail)} of {len(details)})" for detail in distinct)

@@ -1,0 +1,133 @@
+"""Look for a counterexample by exact evaluation, moving towards the smallest slack.
+
+A third of the budget goes on fresh points, and the rest on descents from the best of them. The
+budget counts points and summands, not seconds, so that a seed gives one result on any machine.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from flint import ctx
+
+from proofs_checks._engine.evidence import counted
+from proofs_checks._engine.moves import Moves
+from proofs_checks._engine.prover import admissible_point
+from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.slack import slack
+from proofs_checks._engine.witnesses import Assignment, examine, refutation, undefined_at
+from theory import Statement
+from theory._evaluation import Evaluator, UndecidedError, UndefinedError, UnsupportedError
+
+_WORK_PER_EFFORT = 8_000  # summands
+_WORK_PER_POINT = 100
+_MAX_TERMS = 2_500  # at one point
+_PATIENCE = 60
+_SYMBOLIC_TIES = 20
+_CLEAR = 1e-12
+_INADMISSIBLE = 2.0  # above every slack
+
+
+def search(
+    statement: Statement, *, effort: int, rng: int, starts: Sequence[Assignment] = ()
+) -> Outcome:
+    """Return "refuted" with an exact witness, "passed" (tested only) or "inconclusive"."""
+    explorer = _Explorer(statement, Moves(statement, Random(rng)), effort * _WORK_PER_EFFORT)
+    try:
+        with ctx.workprec(96):
+            explorer.explore([*starts, admissible_point(statement, timeout=2) or {}])
+    except UnsupportedError as error:
+        return Outcome("search", "inconclusive", detail=str(error))
+    if explorer.witness is not None:
+        return refutation("search", statement, explorer.witness, "the witness is confirmed exactly")
+    if explorer.undefined is not None:
+        return Outcome("search", "inconclusive", detail=undefined_at(statement, explorer.undefined))
+    if not explorer.held:
+        detail = "found no point that meets the assumptions and can be decided"
+        return Outcome("search", "inconclusive", detail=detail)
+    skipped = f"; {explorer.undecided:,} more were too costly or too close to decide"
+    detail = f"no counterexample; the least relative slack was {explorer.least + 0:.2g}"
+    detail += skipped if explorer.undecided else ""
+    return Outcome("search", "passed", counted(explorer.held, "point"), detail)
+
+
+@dataclass
+class _Explorer:
+    statement: Statement
+    moves: Moves
+    budget: int
+    work: int = 0
+    held: int = 0
+    undecided: int = 0
+    ties: int = 0
+    least: float = math.inf
+    witness: Assignment | None = None
+    undefined: Assignment | None = None
+    scores: dict[tuple[object, ...], float] = field(default_factory=dict)
+
+    def explore(self, starts: list[Assignment]) -> None:
+        moves = self.moves
+        points = [moves.fresh() | {s: p[s] for s in moves.free if s in p} for p in starts]
+        ranked = [(self._score(point), point) for point in points]
+        while self._has_budget(1 / 3):
+            point = moves.fresh()
+            ranked.append((self._score(point), point))
+        distinct = {score: point for score, point in ranked}
+        queue = sorted(distinct.items(), key=lambda pair: pair[0])
+        while self._has_budget(1):
+            # The very best points often sit where the bound is tight but true, so others get turns.
+            place = int(moves.random.expovariate(0.25)) if len(queue) < len(distinct) else 0
+            self._descend(*(queue.pop(min(place, len(queue) - 1)) if queue else ranked[0]))
+
+    def _has_budget(self, share: float) -> bool:
+        return self.witness is None and self.work < share * self.budget
+
+    def _descend(self, score: float, point: Assignment) -> None:
+        misses, stop = 0, self.work + self.budget / 6
+        while misses < _PATIENCE and self.work < stop and self._has_budget(1):
+            trial = self.moves.near(point)
+            trial_score = self._score(trial)
+            gain = score - trial_score
+            misses = 0 if gain > 0.01 * abs(score) else misses + 1
+            if gain > 0:
+                score, point = trial_score, trial
+
+    def _score(self, point: Assignment) -> float:
+        key = tuple(point[symbol] for symbol in self.moves.free)
+        self.work += _WORK_PER_POINT
+        if key not in self.scores:
+            self.scores[key] = self._visit(point)
+        return self.scores[key]
+
+    def _visit(self, free: Assignment) -> float:
+        try:
+            point = self.moves.complete(free)
+        except (UndefinedError, UndecidedError):
+            return math.inf
+        at = Evaluator(point, max_terms=_MAX_TERMS, symbolic=self.ties < _SYMBOLIC_TIES)
+        try:
+            return self._measure(point, at)
+        except UndefinedError:
+            if self.undefined is None and examine(self.statement, point) == "undefined":
+                self.undefined = point
+        except UndecidedError:
+            self.undecided += 1
+        finally:
+            self.work += at.terms
+            self.ties += at.ties
+        return math.inf
+
+    def _measure(self, point: Assignment, at: Evaluator) -> float:
+        if unmet := [each for each in self.statement.premises if not at.holds(each)]:
+            return _INADMISSIBLE - sum(slack(each, at) for each in unmet)
+        room = slack(self.statement.conclusion, at)
+        if room <= _CLEAR:
+            at.max_terms += 2 * at.terms
+            if not at.holds(self.statement.conclusion):
+                if examine(self.statement, point) != "refutes":
+                    raise UndecidedError
+                self.witness = point
+        self.held += 1
+        self.least = min(self.least, room)
+        return room

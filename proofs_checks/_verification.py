@@ -1,0 +1,74 @@
+"""`collect` and `verify`: where the engine meets users' files and the built-in claims."""
+
+from collections.abc import Callable
+
+from proofs_checks._engine.claim import Claim, require_unique_names
+from proofs_checks._engine.results import Report, Result
+from proofs_checks._engine.runner import run_claims
+from proofs_checks._engine.seeds import Seed
+from proofs_checks._engine.user_files import import_file
+from proofs_checks._pages.files import StrPath
+from proofs_checks._shadowing import require_unshadowed
+
+
+def collect(*paths: StrPath) -> tuple[Claim, ...]:
+    """Return the claims of these Python files, or the built-in claims if no path is given.
+
+    A file's claims are its module-level `Claim` objects, also those in a list, tuple or dict. The
+    file is run, so load only files that you trust.
+
+    Examples
+    --------
+    >>> "plug_in.excess_le_twice_error" in map(str, collect())
+    True
+    """
+    if not paths:
+        require_unshadowed("estimators")
+        from proofs_checks._claims import CLAIMS
+
+        return CLAIMS
+    claims = tuple(dict.fromkeys(claim for path in paths for claim in _claims_of(path)))
+    require_unique_names(claims)
+    return claims
+
+
+def _claims_of(path: StrPath) -> list[Claim]:
+    claims = []
+    for value in vars(import_file(path)).values():
+        members = list(value.values()) if isinstance(value, dict) else value
+        members = members if isinstance(members, list | tuple) else [value]
+        claims += [each for each in members if isinstance(each, Claim)]
+    if not claims:
+        raise ValueError(
+            f"{path} has no claims. Assign one at the top level: bound = Claim(name, statement)."
+        )
+    return claims
+
+
+def verify(
+    *claims: Claim,
+    max_examples: int = 100,
+    rng: Seed = 0,
+    n_jobs: int | None = None,
+    progress: Callable[[Result], object] | None = None,
+) -> Report:
+    """Check each claim, and return a report. A claim that raises becomes an "error" in it.
+
+    Parameters
+    ----------
+    *claims : what to check. For the built-in claims, pass ``*collect()``.
+    max_examples : the cases to draw for each `Property`. A search's budget grows with it too.
+    rng : a seed or a Generator. A claim sees the same cases whichever others run with it.
+    n_jobs : the number of worker processes. None stays in this process.
+    progress : called with each `Result` as it arrives.
+
+    Examples
+    --------
+    >>> from sympy import exp, symbols
+    >>> from theory import Statement
+    >>> x = symbols("x", real=True)
+    >>> report = verify(Claim("tangent", Statement((), exp(x) >= 1 + x)), max_examples=5)
+    >>> report.ok, report.results[0].status
+    (True, 'passed')
+    """
+    return run_claims(claims, max_examples=max_examples, rng=rng, n_jobs=n_jobs, progress=progress)
