@@ -1,0 +1,23 @@
+"""The formulas behind the built-in claims, one module a topic.
+
+The claim ``plug_in.excess_le_twice_error`` states
+``theory.statements.plug_in.excess_le_twice_error``. A statement about K classes, or about k
+points, is a function of that number. Nothing here knows a solver or an estimator.
+
+>>> from theory.statements import binomial
+>>> binomial.variance_le_quarter.conclusion
+q*(1 - q) <= 1/4
+"""
+
+from . import binomial, decision, false, histogram, least_squares, neighbors, plug_in, values
+
+__all__ = [
+    "binomial",
+    "decision",
+    "false",
+    "histogram",
+    "least_squares",
+    "neighbors",
+    "plug_in",
+    "values",
+]

@@ -1,0 +1,68 @@
+"""Decisions under a known posterior p.
+
+Main statements: `bayes_le_any_rule`, `argmin_eq_argmax`, `cost_threshold`.
+"""
+
+from sympy import And, Eq, Equivalent, Implies, Min, Rational, symbols
+
+from .. import _bounds
+from .._statement import Statement
+from ._notation import dot, is_greatest, is_least, probabilities, vector, zero_one_risks
+
+risk, mean_conditional_risk, bayes_risk = symbols(
+    "risk mean_conditional_risk bayes_risk", real=True
+)
+eta, a, b, f, tie = symbols("eta a b f tie", real=True)
+chosen, posterior, largest = symbols("chosen posterior largest", real=True)
+
+risk_eq_mean_conditional_risk = Statement((), Eq(risk, mean_conditional_risk))
+
+
+def bayes_le_any_rule(n_classes: int) -> Statement:
+    """No rule that picks class k with probability w_k beats the least conditional risk.
+
+    The conditional risks r_k are any real numbers, which covers every loss and posterior.
+    """
+    r, w = vector("r", n_classes), vector("w", n_classes)
+    return Statement(probabilities(w), Min(*r, evaluate=False) <= dot(w, r))
+
+
+bayes_risk_le_risk = Statement((), bayes_risk <= risk)
+
+
+def argmin_eq_argmax(n_classes: int) -> Statement:
+    """Under the 0-1 loss a class has least risk exactly when it has greatest probability."""
+    p = vector("p", n_classes)
+    risks = zero_one_risks(p)
+    agreements = (Equivalent(is_least(risks, j), is_greatest(p, j)) for j in range(n_classes))
+    return Statement(probabilities(p), And(*agreements))
+
+
+# Of one class: `chosen` is 1 if it is among the Bayes decisions, and 0 if not.
+chosen_iff_likeliest = Statement(
+    (posterior <= largest,), Equivalent(Eq(chosen, 1), Eq(posterior, largest))
+)
+decision_is_likeliest = Statement((), Eq(posterior, largest))
+
+p, r = vector("p", 3), vector("r", 3)
+worked_example = Statement(
+    assuming=(
+        *(Eq(p_k, Rational(fifths, 5)) for p_k, fifths in zip(p, (3, 1, 1), strict=True)),
+        *(Eq(r_k, cost) for r_k, cost in zip(r, zero_one_risks(p), strict=True)),
+    ),
+    conclusion=Eq(r[0], Rational(2, 5)) & Eq(r[1], Rational(4, 5)) & Eq(r[2], Rational(4, 5)),
+)
+
+# A false 1 costs a, and a false 0 costs b.
+costs = (a > 0, b > 0, eta >= 0, eta <= 1)
+threshold = _bounds.cost_threshold(a, b)
+cost_threshold = Statement(costs, Equivalent(a * (1 - eta) <= b * eta, eta >= threshold))
+
+decision_follows_threshold = Statement(
+    assuming=costs,
+    conclusion=And(
+        Implies(eta > threshold, Eq(f, 1)),
+        Implies(eta < threshold, Eq(f, 0)),
+        Implies(Eq(eta, threshold), Eq(f, tie)),
+    ),
+)

@@ -1,0 +1,178 @@
+"""The histogram rule on M = m^d cells. A cell holds N points, of which B have label 1.
+
+eta_bar is the mean of eta over a cell. The estimation error is E |eta_hat - eta_bar|, and the
+approximation error is E |eta_bar - eta|.
+
+Main statements: `estimation_error_le_root`, `approximation_error_le_holder`, `consistency`,
+`excess_le_rate`.
+"""
+
+from sympy import And, Eq, Expr, Limit, Piecewise, Rational, S, oo, sqrt, symbols
+
+from .._bounds import (
+    binomial_variance,
+    convergence_rate,
+    estimation_bound,
+    excess_risk_bound,
+    holder_bound,
+    jensen_bound,
+    plug_in_bound,
+    split_bound,
+)
+from .._statement import Statement
+from ._notation import ROUNDING
+from .binomial import mass
+
+eta, eta_hat, eta_bar, frequency = symbols("eta eta_hat eta_bar frequency", real=True)
+decision, bayes_decision = symbols("decision bayes_decision", real=True)
+error, estimation, approximation = symbols("error estimation approximation", real=True)
+p, q, probability, few, empty = symbols("p q probability few empty", real=True)
+distance, averaged_distance = symbols("distance averaged_distance", real=True)
+risk, enumerated, excess, expected = symbols("risk enumerated excess expected", real=True)
+L, alpha, jumps, density = symbols("L alpha jumps density", real=True)
+epsilon, floor, e, u, v = symbols("epsilon floor e u v", real=True)
+N, B = symbols("N B", integer=True, nonnegative=True)
+n, m, d, M, k = symbols("n m d M k", integer=True, positive=True)
+# n and m as real numbers, which the solvers prefer.
+size, bins = symbols("size bins", positive=True)
+
+# What the floating-point path of `histogram_risk` and its relatives is accurate to.
+ACCURACY = Rational(1, 10**11)
+
+estimate_eq_frequency = Statement(
+    (), (abs(eta_hat - frequency) <= ROUNDING * frequency) & Eq(decision, bayes_decision)
+)
+
+# `probability` is P(the cell holds N points, B of them with label 1).
+counts_are_binomial = Statement((B <= N, n >= N), Eq(probability, mass(N, n, p) * mass(B, N, q)))
+
+error_le_estimation_plus_approximation = Statement(
+    (), abs(eta_hat - eta) <= abs(eta_hat - eta_bar) + abs(eta_bar - eta)
+)
+mean_error_le_estimation_plus_approximation = Statement((), error <= estimation + approximation)
+
+conditional_error_le_jensen = Statement(
+    assuming=(q >= 0, q <= 1),
+    conclusion=error <= Piecewise((1, Eq(N, 0)), (jensen_bound(q, N) + ROUNDING, True)),
+)
+
+# `few` is P(N <= k), and `empty` is P(N = 0).
+cell_error_le_split = Statement((empty <= few, few <= 1), error <= split_bound(few, empty, k))
+
+estimation_error_le_root = Statement((), estimation <= estimation_bound(n, M))
+float_estimation_error_le_root = Statement((), estimation <= estimation_bound(n, M) + ACCURACY)
+
+# The key steps. Given N = k >= 1 points, the mean squared error is at most 2 q (1 - q)/(k + 1).
+squared_error_le_reciprocal = Statement(
+    assuming=(q >= 0, q <= 1),
+    conclusion=binomial_variance(k, q) / k**2 <= 2 * q * (1 - q) / (k + 1),
+)
+# An empty cell's value e may be off by as much as 1, so N = 0 needs a term of its own. With
+# u = (n + 1) p P(N = 0) and v = (n + 1) p E 1/(N + 1), the left side bounds (n + 1) p times the
+# cell's mean squared error.
+count_weights = (u >= 0, u <= S.Half, u <= v, v <= 1)
+weighted_squared_error_le_half = Statement(
+    assuming=(q >= 0, q <= 1, e >= 0, e <= 1, *count_weights),
+    conclusion=(e - q) ** 2 * u + 2 * q * (1 - q) * (v - u) <= S.Half,
+)
+count_weights_are_bounded = Statement((), And(*count_weights))
+
+averaging_contracts = Statement((), averaged_distance <= distance)
+
+approximation_error_le_holder = Statement(
+    (L >= 0, alpha > 0, alpha <= 1), approximation <= holder_bound(L, alpha, d, m)
+)
+
+
+def jump_envelope(n_bins: Expr, constant: Expr, n_features: Expr, jump_weight: Expr) -> Expr:
+    """A bound on the approximation error when eta is Lipschitz between jumps along one feature.
+
+    ``jump_weight`` is the number of jumps times the largest density. Each jump spoils one slab of
+    cells, of mass at most density/m, where the error is at most 1/2.
+    """
+    return holder_bound(constant, 1, n_features, n_bins) + jump_weight / (2 * n_bins)
+
+
+approximation_error_vanishes = Statement(
+    (), approximation <= jump_envelope(m, L, d, jumps * density)
+)
+
+
+def jump_envelope_le_epsilon(n_features: int) -> Statement:
+    """That envelope tends to 0 as m grows."""
+    weight = jumps * density
+    return Statement(
+        assuming=(epsilon > 0, L >= 0, weight >= 0, bins * epsilon >= L * n_features + weight),
+        conclusion=jump_envelope(bins, L, n_features, weight) <= epsilon,
+    )
+
+
+risk_eq_enumeration = Statement((), Eq(risk, enumerated))
+
+consistency = Statement(
+    assuming=(L >= 0, alpha > 0, alpha <= 1, excess >= -ACCURACY),
+    conclusion=excess <= excess_risk_bound(n, m, d, L, alpha) + ACCURACY,
+)
+consistency_without_density_floor = Statement(
+    assuming=(excess >= -ACCURACY,),
+    conclusion=excess
+    <= plug_in_bound(estimation_bound(n, m**d) + jump_envelope(m, L, d, jumps * density))
+    + ACCURACY,
+)
+# In one feature, with atoms at least 1/60 apart. A cell narrower than that holds one at most.
+consistency_with_atoms = Statement(
+    assuming=(excess >= -ACCURACY, (m <= 60) | Eq(approximation, 0)),
+    conclusion=excess <= plug_in_bound(estimation_bound(n, m) + approximation) + ACCURACY,
+)
+
+
+def envelope_le_epsilon(n_features: int) -> Statement:
+    """The envelope's limit is 0 on every schedule with m and n/M unbounded, for Lipschitz eta."""
+    return Statement(
+        assuming=(
+            epsilon > 0,
+            L >= 0,
+            size * epsilon**2 >= 8 * bins**n_features,
+            bins * epsilon >= 2 * L * n_features,
+        ),
+        conclusion=excess_risk_bound(size, bins, n_features, L, 1) <= epsilon,
+    )
+
+
+def envelope_vanishes(n_features: int, growth: Expr, exponent: Expr) -> Statement:
+    """The envelope's limit is 0 on the schedule n = M m^growth, with L = 1."""
+    envelope = excess_risk_bound(m ** (n_features + growth), m, n_features, 1, exponent)
+    return Statement((), Eq(Limit(envelope, m, oo), 0))
+
+
+# `risk` is the mean over training samples of the real estimator's risk.
+mean_risk_near_expected = Statement((), abs(risk - expected) <= epsilon)
+
+# The controls. With m fixed, no sample can beat the best rule that is constant on each cell.
+stalls_with_fixed_cells = Statement((floor > 0,), excess >= floor - ACCURACY)
+
+# With eta = 1/4 and M = n, a cell of 1, 2 or 3 points decides 1 with these probabilities, and a
+# wrong cell costs 1/2. Every other count can only add to the excess risk.
+one_point_floor = S.Half * sum(
+    mass(count, n, 1 / n) * wrong
+    for count, wrong in ((1, Rational(1, 4)), (2, Rational(7, 16)), (3, Rational(5, 32)))
+).expand(func=True, mul=False, multinomial=False, power_exp=False, power_base=False)
+stalls_with_one_point_a_cell = Statement(
+    (n >= 4,), (excess >= one_point_floor - ACCURACY) & (one_point_floor > Rational(9, 100))
+)
+one_point_floor_stays = Statement((), Eq(Limit(one_point_floor, n, oo), Rational(95, 384) / S.Exp1))
+
+# m is n^(1/(2 alpha + d)) rounded up, so it is less than twice that.
+rate_constant = sqrt(2 ** (d + 1)) + L * sqrt(d) ** alpha
+excess_le_rate = Statement(
+    assuming=((m - 1) ** (2 * alpha + d) < n, n <= m ** (2 * alpha + d)),
+    conclusion=excess <= rate_constant * convergence_rate(n, d, alpha),
+)
+
+
+def envelope_has_rate(n_features: int, exponent: Expr) -> Statement:
+    """At m = n^(1/(2 alpha + d)) the envelope over the rate tends to a constant, with L = 1."""
+    points = m ** (2 * exponent + n_features)
+    envelope = excess_risk_bound(points, m, n_features, 1, exponent)
+    ratio = envelope / convergence_rate(points, n_features, exponent)
+    return Statement((), Eq(Limit(ratio, m, oo), sqrt(2) + sqrt(n_features) ** exponent))

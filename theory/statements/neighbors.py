@@ -1,0 +1,73 @@
+"""The k-nearest-neighbour rule. Its limit risk is the risk as n grows with k fixed.
+
+Main statements: `cover_hart`, `limit_risk_le_bayes_plus_root`, `consistency`.
+"""
+
+from sympy import Add, And, Eq, Equivalent, Max, Min, Rational, S, symbols
+
+from .._bounds import cover_hart_bound, jensen_bound, plug_in_bound
+from .._statement import Statement
+from ._notation import ROUNDING, is_greatest, probabilities, vector
+from .binomial import mass
+
+eta, eta_hat, frequency = symbols("eta eta_hat frequency", real=True)
+decision, bayes_decision = symbols("decision bayes_decision", real=True)
+limit_risk, bayes_risk, enumerated = symbols("limit_risk bayes_risk enumerated", real=True)
+excess, level, plurality = symbols("excess level plurality", real=True)
+k, K = symbols("k K", integer=True, positive=True)
+
+estimate_eq_frequency = Statement(
+    (), (abs(eta_hat - frequency) <= ROUNDING * frequency) & Eq(decision, bayes_decision)
+)
+
+
+def vote_eq_argmax(n_classes: int) -> Statement:
+    """A class has most votes c_j exactly when it has the greatest share c_j/k."""
+    votes, total = vector("c", n_classes), symbols("k", real=True)
+    shares = [c / total for c in votes]
+    agreements = (
+        Equivalent(is_greatest(votes, j), is_greatest(shares, j)) for j in range(n_classes)
+    )
+    counted = (total > 0, *(c >= 0 for c in votes), Eq(Add(*votes), total))
+    return Statement(counted, And(*agreements))
+
+
+decision_eq_plurality = Statement((), Eq(decision, plurality))
+
+
+def cover_hart(n_classes: int) -> Statement:
+    """The 1-NN limit risk at a point lies between r = 1 - max p and r (2 - K r/(K - 1))."""
+    p = vector("p", n_classes)
+    r = 1 - Max(*p, evaluate=False)
+    one_neighbor = 1 - Add(*(p_k**2 for p_k in p))
+    return Statement(
+        probabilities(p), (r <= one_neighbor) & (one_neighbor <= cover_hart_bound(r, n_classes))
+    )
+
+
+mean_cover_hart = Statement(
+    (K >= 2,), (bayes_risk <= limit_risk) & (limit_risk <= cover_hart_bound(bayes_risk, K))
+)
+
+
+def limit_risk_le_bayes_plus_root(n_neighbors: int) -> Statement:
+    """At a point, the limit risk lies between min(eta, 1 - eta) and 1/sqrt(k) above it."""
+    majorities = range((n_neighbors + 1) // 2, n_neighbors + 1)
+    votes_one = Add(*(mass(b, n_neighbors, eta) for b in majorities))
+    pointwise = votes_one * (1 - eta) + (1 - votes_one) * eta
+    least = Min(eta, 1 - eta)
+    gap = plug_in_bound(jensen_bound(S.Half, n_neighbors))
+    return Statement((eta >= 0, eta <= 1), (least <= pointwise) & (pointwise <= least + gap))
+
+
+mean_limit_risk_le_bayes_plus_root = Statement(
+    assuming=(),
+    conclusion=(bayes_risk <= limit_risk)
+    & (limit_risk <= bayes_risk + plug_in_bound(jensen_bound(S.Half, k))),
+)
+
+limit_risk_eq_enumeration = Statement((), Eq(limit_risk, enumerated))
+# `excess` is the mean over training samples of the real estimator's excess risk.
+excess_near_limit = Statement((), abs(bayes_risk + excess - limit_risk) <= Rational(3, 200))
+
+consistency = Statement((), excess <= level)
