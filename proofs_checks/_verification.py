@@ -1,6 +1,8 @@
 """`collect` and `verify`: where the engine meets users' files and the built-in claims."""
 
+import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from proofs_checks._engine.claim import Claim, require_unique_names
 from proofs_checks._engine.results import Report, Result
@@ -9,6 +11,7 @@ from proofs_checks._engine.seeds import Seed
 from proofs_checks._engine.user_files import import_file
 from proofs_checks._pages.files import StrPath
 from proofs_checks._shadowing import require_unshadowed
+from proofs_checks.formal.theorems import THEOREMS
 
 
 def collect(*paths: StrPath) -> tuple[Claim, ...]:
@@ -59,7 +62,8 @@ def verify(
     *claims : what to check. For the built-in claims, pass ``*collect()``.
     max_examples : the cases to draw for each `Property`. A search's budget grows with it too.
     rng : a seed or a Generator. A claim sees the same cases whichever others run with it.
-    n_jobs : the number of worker processes. None stays in this process.
+    n_jobs : the number of worker processes. None stays in this process, as does a claim that
+        cannot be pickled.
     progress : called with each `Result` as it arrives.
 
     Examples
@@ -71,4 +75,23 @@ def verify(
     >>> report.ok, report.results[0].status
     (True, 'passed')
     """
-    return run_claims(claims, max_examples=max_examples, rng=rng, n_jobs=n_jobs, progress=progress)
+    report = run_claims(
+        claims, max_examples=max_examples, rng=rng, n_jobs=n_jobs, progress=progress, pack=_pack
+    )
+    results = (
+        replace(result, theorems=THEOREMS.get(claim.name, ())) if _is_built_in(claim) else result
+        for claim, result in zip(claims, report.results, strict=True)
+    )
+    return replace(report, results=tuple(results))
+
+
+def _is_built_in(claim: Claim) -> bool:
+    # A user's claim may share a name with one of ours. If ours were never loaded, it is not one.
+    return claim in getattr(sys.modules.get("proofs_checks._claims"), "CLAIMS", ())
+
+
+def _pack(claim: Claim) -> Callable[[], Claim]:
+    if _is_built_in(claim):
+        position = collect().index(claim)
+        return lambda: collect()[position]
+    return lambda: claim

@@ -59,7 +59,7 @@ def _parse_value(name: str, text: str) -> Any:
     if text in ("true", "false", "none", "null"):
         meant = "None" if text in ("none", "null") else text.title()
         raise ValueError(
-            f"{name}={text} is ambiguous. Write {name}={meant}, or \"{name}='{text}'\" for the text."
+            f"{name}={text} is ambiguous. Write {name}={meant}, or \"{name}='{text}'\" for text."
         )
     try:
         return ast.literal_eval(text)

@@ -40,7 +40,7 @@ def plain(text: object, style: str = "") -> Text:
 
 @contextmanager
 def progress_bar(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
-    """Yield ``update(completed=..., total=..., advance=..., description=...)`` for a bar on stderr."""
+    """Show a bar on stderr, and yield ``update(completed=, total=, advance=, description=)``."""
     label = TextColumn("{task.description}", markup=False)
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), label)
     with Progress(*columns, console=errors, transient=errors.is_terminal) as bar:
@@ -61,7 +61,7 @@ def by_topic(items: Iterable[Item], name: Callable[[Item], str]) -> dict[str, li
 
 
 def show_report(report: Report, replay: Callable[[Result], str] | None = None) -> None:
-    """Print the table, each unexpected result in full with its `replay` command, and the verdict."""
+    """Print the table, each unexpected result with its `replay` command, and the verdict."""
     console.print(_table(report))
     for result in report.results:
         if not result.ok:

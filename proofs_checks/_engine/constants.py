@@ -129,9 +129,12 @@ class _Bisection:
             return False
         return True
 
+    def _bracket(self) -> list[sympy.Rational]:
+        return sorted(end for end in (self.good, self.bad) if end is not None)
+
     def _narrow(self) -> None:
         while True:
-            low, high = sorted((self.good, self.bad))
+            low, high = self._bracket()
             width, size = high - low, max(abs(low), abs(high), _PROVED_WIDTH)
             if width <= size * (_PROVED_WIDTH if self.is_provable else _TESTED_WIDTH):
                 break
@@ -145,7 +148,7 @@ class _Bisection:
 
     def _certify(self) -> BestConstant:
         """Prove the good end with both solvers, and that no constant past the bad end will do."""
-        low, high = sorted((self.good, self.bad))
+        low, high = self._bracket()
         witness = {name: each for name, each in self.witness.items() if name != self.symbol.name}
         beyond = self.symbol <= low if self.bad == low else self.symbol >= high
         fixed = [sympy.Eq(s, witness[s.name]) for s in self.statement.symbols if s.name in witness]

@@ -47,7 +47,7 @@ def _tally(sample: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np
     left = np.clip(np.searchsorted(nodes, sample, side="right") - 1, 0, len(nodes) - 2)
     share = (sample - nodes[left]) / (nodes[left + 1] - nodes[left])
     weights = np.bincount(left, 1 - share, len(nodes)) + np.bincount(left + 1, share, len(nodes))
-    return nodes[weights > 0], weights[weights > 0]
+    return nodes[weights > 0], weights[weights > 0].astype(float)
 
 
 def _least_mean(nodes: NDArray[np.float64], counts: NDArray[np.float64], alpha: float) -> float:

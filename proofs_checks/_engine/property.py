@@ -76,9 +76,11 @@ class Property(Evidence):
 
     def _check(self, run: Run) -> Outcome:
         statement = self.statement or run.statement
-        if not statement.symbols:
+        if not statement.conclusion.free_symbols:
             return Outcome(
-                self.kind, "inconclusive", detail="the statement has no symbol to observe"
+                self.kind,
+                "inconclusive",
+                detail=f"the conclusion, {statement.conclusion}, has no symbol to observe",
             )
         trial = _Trial(statement, self.observe, run.subject)
         drawn = self.cases if isinstance(self.cases, SearchStrategy) else None
@@ -110,7 +112,7 @@ class _Trial:
     failure: Outcome | None = None
 
     def fails(self, case: Any) -> bool:
-        """Run one case. Only a failure as grave as the worst so far counts, so shrinking keeps it."""
+        """Run one case. Only a failure as grave as the worst so far counts for shrinking."""
         try:
             outcome = self._judge(case)
         except UnsatisfiedAssumption:

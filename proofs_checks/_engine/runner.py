@@ -1,10 +1,14 @@
 """Gather the evidence for claims, and decide their statuses."""
 
+import contextlib
+import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 
+import cloudpickle
 import joblib
 
 from proofs_checks._engine.claim import Claim, require_unique_names
@@ -16,6 +20,9 @@ from proofs_checks._engine.search import search
 from proofs_checks._engine.seeds import Seed, as_seed, derive_seed
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET, Statistical
 
+# Gives the function by which a worker gets hold of a claim.
+Pack = Callable[[Claim], Callable[[], Claim]]
+
 
 def run_claims(
     claims: Sequence[Claim],
@@ -24,23 +31,39 @@ def run_claims(
     rng: Seed,
     n_jobs: int | None,
     progress: Callable[[Result], object] | None,
+    pack: Pack,
 ) -> Report:
     _check_arguments(claims, max_examples)
     seed = as_seed(rng)
     samplers = sum(isinstance(each, Statistical) for c in claims for each in c.evidence or ())
-    arguments = (seed, int(max_examples), FALSE_ALARM_BUDGET / max(1, samplers))
-    finished: Iterator[Result]
-    if n_jobs is None:
-        finished = (_run_claim(claim, *arguments) for claim in claims)
-    else:
-        parallel = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
-        finished = parallel(joblib.delayed(_run_claim)(claim, *arguments) for claim in claims)
+    alpha = FALSE_ALARM_BUDGET / max(1, samplers)
+    run = partial(_run_claim, seed=seed, max_examples=int(max_examples), alpha=alpha)
+    finished = map(run, claims) if n_jobs is None else _in_workers(run, claims, pack, n_jobs)
     results = []
     for result in finished:
         results.append(result)
         if progress:
             progress(result)
     return Report(tuple(results), seed)
+
+
+def _in_workers(
+    run: Callable[[Claim], Result], claims: Sequence[Claim], pack: Pack, n_jobs: int
+) -> Iterator[Result]:
+    """Yield the results in order. Some strategies cannot be pickled: their claims run here."""
+    parcels = {}
+    for claim in claims:
+        with contextlib.suppress(pickle.PicklingError, TypeError, RecursionError):
+            parcels[claim] = cloudpickle.dumps(pack(claim))
+    parallel = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
+    sent = parallel(joblib.delayed(_run_parcel)(run, parcel) for parcel in parcels.values())
+    for claim in claims:
+        yield next(sent) if claim in parcels else run(claim)
+    yield from sent  # nothing is left, but joblib has to see the end
+
+
+def _run_parcel(run: Callable[[Claim], Result], parcel: bytes) -> Result:
+    return run(pickle.loads(parcel)())
 
 
 def _check_arguments(claims: Sequence[Claim], max_examples: int) -> None:

@@ -61,6 +61,7 @@ class _Explorer:
     held: int = 0
     undecided: int = 0
     ties: int = 0
+    max_terms: int = _MAX_TERMS
     least: float = math.inf
     witness: Assignment | None = None
     undefined: Assignment | None = None
@@ -73,7 +74,7 @@ class _Explorer:
         while self._has_budget(1 / 3):
             point = moves.fresh()
             ranked.append((self._score(point), point))
-        distinct = {score: point for score, point in ranked}
+        distinct = dict(ranked)
         queue = sorted(distinct.items(), key=lambda pair: pair[0])
         while self._has_budget(1):
             # The very best points often sit where the bound is tight but true, so others get turns.
@@ -105,7 +106,7 @@ class _Explorer:
             point = self.moves.complete(free)
         except (UndefinedError, UndecidedError):
             return math.inf
-        at = Evaluator(point, max_terms=_MAX_TERMS, symbolic=self.ties < _SYMBOLIC_TIES)
+        at = Evaluator(point, max_terms=self.max_terms, symbolic=self.ties < _SYMBOLIC_TIES)
         try:
             return self._measure(point, at)
         except UndefinedError:
@@ -113,6 +114,8 @@ class _Explorer:
                 self.undefined = point
         except UndecidedError:
             self.undecided += 1
+            if not self.held and self.undecided % 10 == 0:  # the assumptions may ask for long sums
+                self.max_terms = max(_MAX_TERMS, min(4 * self.max_terms, self.budget // 10))
         finally:
             self.work += at.terms
             self.ties += at.ties

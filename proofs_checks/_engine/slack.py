@@ -37,7 +37,7 @@ def _relative_excess(left: sympy.Expr, right: sympy.Expr, at: Evaluator) -> floa
     sides = [[at.value(term) for term in sympy.Add.make_args(side)] for side in (left, right)]
     excess = sum(sides[0], fmpq(0)) - sum(sides[1], fmpq(0))
     size = sum((abs(term) for side in sides for term in side), fmpq(0))
-    if not excess != 0:
+    if not abs(excess) > 0:  # 0, or a ball around it
         return 0.0
     if (left == 0 and not right.is_Add) or (right == 0 and not left.is_Add):
         size += 1  # a single term is always as large as itself

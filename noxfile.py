@@ -1,0 +1,52 @@
+"""The project's commands. Plain `nox` runs those that need only pip: verify, tests and lint."""
+
+import nox
+
+nox.needs_version = ">=2025.2"
+nox.options.default_venv_backend = "venv"
+nox.options.reuse_venv = "yes"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def install(session: nox.Session, *groups: str, extras: str = "") -> None:
+    session.install("--editable", f".{extras}", *nox.project.dependency_groups(PROJECT, *groups))
+
+
+@nox.session
+def verify(session: nox.Session) -> None:
+    """Prove, test or refute every built-in claim. Options go after --, as in -- --seed 7."""
+    install(session)
+    session.run("bayesproof", "verify", *session.posargs)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests, the claims, the planted bugs, the examples and the docs' code."""
+    install(session, "tests", extras="[dask]")
+    session.run("pytest", *(session.posargs or ["--numprocesses=auto", "--maxprocesses=4"]))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style on all code, and types and layers on the source."""
+    install(session, "lint")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("mypy")
+    session.run("lint-imports")
+
+
+@nox.session(default=False)
+def formal(session: nox.Session) -> None:
+    """Have Coq's kernel check the theorems, and hold them against the Python. Needs Coq."""
+    install(session, "tests")
+    session.run("python", "-m", "proofs_checks.formal", *session.posargs)
+    session.run("pytest", "tests/formal")
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Time the estimators beside their peers, then the theory and the studies."""
+    install(session, "bench")
+    session.run("pytest", "tests/benchmarks", *session.posargs)

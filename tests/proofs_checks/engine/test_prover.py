@@ -1,0 +1,164 @@
+import os
+import pickle
+import signal
+import threading
+
+import pytest
+import sympy
+from sympy import Abs, Eq, Limit, Max, Min, Ne, Piecewise, Rational, S, Sum, oo, sqrt, symbols
+
+from proofs_checks import Claim, Proof, verify
+from proofs_checks._engine import prover, solvers
+from theory import Statement
+
+x, y, a = symbols("x y a", real=True)
+n, j = symbols("n j", integer=True)
+m = sympy.Symbol("m", integer=True, positive=True)
+odd = sympy.Symbol("odd", odd=True)
+u, v, w = symbols("u v w", integer=True, positive=True)
+
+HARD = Statement((), Ne(u**3 + v**3, w**3))
+
+
+def check(assuming, conclusion, **options):
+    claim = Claim("c", Statement(assuming, conclusion), evidence=Proof(**options))
+    return verify(claim).results[0]
+
+
+@pytest.mark.parametrize(
+    ("assuming", "conclusion"),
+    [
+        ((x >= 0, y >= 0), sqrt(x * y) <= (x + y) / 2),
+        ((), Eq(Max(x, y) - Min(x, y), Abs(x - y))),
+        ((x > 0,), x + 1 / x >= 2),
+        ((1 / x > 2, x > 0), x < S.Half),
+        ((), Piecewise((1 / x, x > 1), (1, True)) <= 1),
+        ((), Eq(x, 0) | (x**-2 + x**2 >= 2)),
+        ((), n**2 >= n),
+        ((), Ne(n**2, 2)),
+        ((), 1 / (m + 1) <= S.Half),
+        ((), odd**2 >= 1),
+        ((x >= 1,), x ** Rational(1, 3) <= sqrt(x)),
+        ((x <= 3,), x < sympy.pi),
+        ((), Eq(Sum(j * sympy.binomial(4, j) * x**j * (1 - x) ** (4 - j), (j, 0, 4)), 4 * x)),
+        ((), Eq(Limit(sqrt(sqrt(m) / (m + 1)) + 1 / sympy.log(m), m, oo), 0)),
+        ((), sympy.Symbol("a) (assert false", real=True) ** 2 + 1 >= x - x**2),
+    ],
+    ids=str,
+)
+def test_true_statements_are_proved(assuming, conclusion):
+    assert check(assuming, conclusion).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("assuming", "conclusion", "witness"),
+    [
+        ((x >= 0, x <= 1), x * (1 - x) < Rational(1, 4), {"x": S.Half}),
+        ((x > 0,), Ne(x**2, 2), {"x": sqrt(2)}),
+        ((), Ne(m**2, 49), {"m": 7}),
+        ((), Eq(Limit(m / (m + 1), m, oo), 0), {}),
+    ],
+    ids=str,
+)
+def test_false_statements_get_an_exact_witness(assuming, conclusion, witness):
+    result = check(assuming, conclusion)
+    assert (result.status, result.counterexample) == ("refuted", witness)
+
+
+@pytest.mark.parametrize(
+    ("assuming", "conclusion", "reason"),
+    [
+        ((x > 1, x < 0), x > 5, "vacuous"),
+        ((n > 0, n < 1), n > 5, "vacuous"),
+        ((Eq(2 * n, 1),), x > 5, "vacuous"),
+        ((Eq(a, 0),), Eq(1 / a, 7), "denominator a is 0"),
+        ((Eq(a, 0), Eq(1 / a, 7)), a < 1, "denominator a is 0"),
+        ((), sqrt(x) + 1 >= x - x**2, "not a real number"),
+        ((), Piecewise((x, x > 0)) > 0, "no case"),
+        ((), Sum(x**2 / j, (j, 0, 2)) >= -1, "denominator j is 0"),
+        ((), sympy.exp(x) >= 1 + x, "exp"),
+        ((x > 1,), x**1000 > 1, "past the limit"),
+        ((x > sympy.pi, x < 4 * sympy.atan(S.Half) + 4 * sympy.atan(S(1) / 3)), x > 3, "a point"),
+        ((), Eq(Limit(1 / ((a - 1) * m + 1), m, oo), 0), "one symbol alone"),
+        ((), Eq(Limit(sympy.sin(sympy.pi * x), x, oo), 0), "more than arithmetic"),
+        ((), Eq(Limit((-1) ** m / m, m, oo), 0), "not shown to be real"),
+    ],
+    ids=str,
+)
+def test_what_is_not_proved_says_why(assuming, conclusion, reason):
+    result = check(assuming, conclusion)
+    assert (result.status, result.ok) == ("inconclusive", False)
+    assert reason in result.evidence[0].detail
+
+
+def test_a_lemma_does_not_prove_the_claim():
+    false, lemma = Statement((), x > 0), Statement((), x**2 >= 2 * x - 1)
+    result = verify(Claim("c", false, evidence=Proof(lemma, scope="key step"))).results[0]
+    assert result.status == "passed"
+    assert result.evidence[0].formula == str(lemma)
+    assert verify(Claim("c", lemma, evidence=Proof(lemma, false))).results[0].status == "refuted"
+
+
+def test_a_time_out_is_inconclusive_and_the_next_proof_works():
+    assert check(HARD.assuming, HARD.conclusion, timeout=0.5).status == "inconclusive"
+    assert check((), x**2 >= 2 * x - 1).status == "proved"
+
+
+def test_a_solver_that_ignores_its_limit_is_ended():
+    class Endless:
+        def __reduce__(self):
+            return threading.Event.wait, (Unset(),)
+
+    class Unset:
+        def __reduce__(self):
+            return threading.Event, ()
+
+    answer = solvers.ask("sympy", pickle.dumps(Endless()).hex(), seconds=0.1)
+    assert (answer.verdict, answer.reason) == ("unknown", "timeout")
+
+
+def test_ctrl_c_interrupts_a_solver_and_the_next_proof_works():
+    def interrupt(number, frame):
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGINT, interrupt)
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            check(HARD.assuming, HARD.conclusion, timeout=600)
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert check((), x**2 >= 2 * x - 1).status == "proved"
+
+
+def with_cvc5_saying(monkeypatch, verdict):
+    def ask(solver, *args, **options):
+        if solver == "cvc5":
+            return solvers.Answer(verdict)
+        return solvers.ask(solver, *args, **options)
+
+    monkeypatch.setattr(prover, "ask", ask)
+
+
+def test_cvc5_confirms_a_proof():
+    assert check((), x**2 >= 2 * x - 1).evidence[0].detail == "Z3 and cvc5"
+
+
+def test_an_unknown_from_cvc5_is_reported(monkeypatch):
+    with_cvc5_saying(monkeypatch, "unknown")
+    result = check((), x**2 >= 2 * x - 1)
+    assert (result.status, result.evidence[0].detail) == ("proved", "Z3; cvc5 unknown")
+
+
+@pytest.mark.parametrize(("verdict", "conclusion"), [("sat", x**2 >= 2 * x - 1), ("unsat", x > 0)])
+def test_a_contradiction_between_the_solvers_fails_the_run(monkeypatch, verdict, conclusion):
+    with_cvc5_saying(monkeypatch, verdict)
+    report = verify(Claim("c", Statement((), conclusion)))
+    assert (report.results[0].status, report.ok) == ("error", False)
+    assert "contradict" in report.results[0].evidence[0].detail
+
+
+def test_a_wrong_model_is_no_refutation(monkeypatch):
+    lie = solvers.Answer("sat", model={"v0": "3"})
+    monkeypatch.setattr(prover, "ask", lambda *args, **options: lie)
+    assert check((), x**2 >= 2 * x - 1).status == "inconclusive"

@@ -1,0 +1,93 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+from sympy import Ne, Rational, exp, symbols
+
+from proofs_checks import Claim, Proof, Property, Report, Statistical, verify
+from theory import Statement
+
+x = symbols("x", real=True)
+TRUE = Statement((), x**2 >= 2 * x - 1)
+FALSE = Statement((x >= 0, x <= 1), 4 * x * (1 - x) < 1)
+RAISES = Property([1], lambda subject, case: 1 / 0)
+DRAWS = Statistical(lambda subject, rng, size: rng.random(size), bounds=(0, 1))
+CLAIMS = (
+    Claim("a.true", TRUE, description="A square."),
+    Claim("a.raises", TRUE, evidence=RAISES),
+    Claim("a.false", FALSE),
+    Claim("b.irrational", Statement((x > 0,), Ne(x**2, 2)), expect="refuted"),
+    Claim("b.searched", Statement((), exp(x) >= 1 + x)),
+    Claim("b.drawn", FALSE, evidence=Property(st.floats(), lambda subject, case: {x: case})),
+    Claim("b.sampled", Statement((), x < 0.9), evidence=DRAWS),
+)
+
+
+@pytest.fixture(scope="module")
+def report():
+    return verify(*CLAIMS, max_examples=5, rng=3)
+
+
+def test_one_claim_that_raises_does_not_stop_the_rest(report):
+    statuses = ["proved", "error", "refuted", "refuted", "passed", "refuted", "passed"]
+    assert [result.status for result in report.results] == statuses
+    assert [result.claim for result in report.results] == list(map(str, CLAIMS))
+
+
+def test_workers_give_the_same_results(report):
+    assert verify(*CLAIMS, max_examples=5, rng=3, n_jobs=2).results == report.results
+
+
+def test_raise_for_status_explains_each_failure(report):
+    with pytest.raises(AssertionError, match=r"(?s)ZeroDivisionError.*x = 1/2.*rng=3") as raised:
+        report.raise_for_status()
+    assert "a.true" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence"), [(TRUE, None), (FALSE, RAISES), (FALSE, (Proof(), RAISES))]
+)
+def test_an_expected_refutation_excuses_nothing_else(statement, evidence):
+    assert not verify(Claim("c", statement, evidence=evidence, expect="refuted")).ok
+
+
+def test_json_opens_whole(report):
+    data = json.loads(json.dumps(report.to_dict(), allow_nan=False))
+    assert Report.from_dict(data).to_dict() == data
+    assert Report.from_dict(data).results[2].counterexample == {"x": Rational(1, 2)}
+
+
+def test_a_stored_report_of_schema_1_opens_whole():
+    data = json.loads(Path(__file__).with_name("report_schema_1.json").read_text())
+    assert Report.from_dict(data).to_dict() == data
+    with pytest.raises(ValueError, match="schema 99"):
+        Report.from_dict(data | {"schema": 99})
+
+
+def test_a_witness_of_many_digits_is_kept():
+    huge = Rational(10**5000 + 1, 10**5000)
+    evidence = Property([0], lambda subject, case: {x: huge})
+    report = verify(Claim("c", Statement((), x <= 1), evidence=evidence))
+    assert Report.from_dict(report.to_dict()).results[0].counterexample == {"x": huge}
+    assert "x = about 1.0" in report.results[0].explain()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: verify(), ValueError, "no claim"),
+        (lambda: verify(CLAIMS), TypeError, r"verify\(\*claims\)"),
+        (lambda: verify(CLAIMS[0], Claim("a.true", FALSE)), ValueError, "Duplicate"),
+        (lambda: verify(CLAIMS[0], max_examples=0), ValueError, "max_examples"),
+        (lambda: verify(CLAIMS[0], rng=-1), ValueError, "rng"),
+        (lambda: Claim("c", x > 0), TypeError, "Statement"),
+        (lambda: Claim("c", TRUE, evidence=()), TypeError, "evidence"),
+        (lambda: Claim("c", TRUE, evidence=Proof), TypeError, r"Proof\(\)"),
+        (lambda: Claim("c", TRUE, expect="false"), ValueError, "expect"),
+        (lambda: Proof(timeout=0), ValueError, "timeout"),
+    ],
+)
+def test_bad_arguments_are_named(call, error, message):
+    with pytest.raises(error, match=message):
+        call()

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+from sympy import Eq, Rational, Symbol, symbols
+
+from proofs_checks import Claim, Statistical, verify
+from proofs_checks._engine.intervals import mean_interval
+from theory import Statement
+
+mean, exact = symbols("mean exact", real=True)
+
+
+def uniform(subject, rng, size):
+    return rng.random(size)
+
+
+def claim(conclusion, draw=uniform, name="c", **options):
+    evidence = Statistical(draw, bounds=(0, 1), **options)
+    return Claim(name, Statement((), conclusion), evidence=evidence)
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "status"),
+    [
+        (abs(mean - 0.5) <= 0.05, "passed"),
+        (abs(mean - 0.4) <= 0.05, "refuted"),
+        (mean <= 0.5, "inconclusive"),
+        (Eq(mean, 0.5), "inconclusive"),
+        (abs(mean - 0.5) >= 0.0001, "inconclusive"),  # true at both ends of each interval
+        (Symbol("mean", negative=True) ** 2 < 2, "refuted"),
+    ],
+    ids=str,
+)
+def test_a_verdict_needs_the_whole_interval(conclusion, status):
+    assert verify(claim(conclusion, max_draws=4000)).results[0].status == status
+
+
+def test_known_values_fill_the_other_symbols():
+    close = abs(mean - exact) <= 0.1
+    assert verify(claim(close, known=lambda subject: {exact: Rational(1, 2)})).ok
+    assert "Exactly one" in verify(claim(close)).results[0].evidence[0].detail
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda subject, rng, size: rng.normal(size=size), "outside the stated bounds"),
+        (lambda subject, rng, size: np.full(size, np.nan), "outside the stated bounds"),
+        (lambda subject, rng, size: [0.5], "shape"),
+    ],
+)
+def test_bad_draws_are_an_error(draw, message):
+    result = verify(claim(mean < 0.9, draw)).results[0]
+    assert result.status == "error"
+    assert message in result.evidence[0].detail
+
+
+def test_the_false_alarm_budget_is_split():
+    report = verify(*(claim(mean < 0.9, name=str(number)) for number in range(5)))
+    assert all("2e-07" in result.evidence[0].detail for result in report.results)
+
+
+@pytest.mark.parametrize(
+    ("size", "p"), [(1, 0.5), (3, 0.2), (10, 0.02), (10, 0.25), (10, 0.5), (60, 0.9)]
+)
+def test_exact_coverage_on_coin_flips(size, p):
+    """Summed over every outcome. Rare large values are what break a t-interval."""
+    missed = 0
+    for ones in range(size + 1):
+        low, high = mean_interval([1] * ones + [0] * (size - ones), bounds=(0, 1), alpha=0.1)
+        missed += (not low <= p <= high) * binom.pmf(ones, size, p)
+    assert missed <= 0.1
+
+
+def test_tallying_a_large_sample_only_widens_the_interval(monkeypatch):
+    sample = np.random.default_rng(0).beta(0.3, 9, size=3000) * 4 - 1
+    low, high = mean_interval(sample, bounds=(-1, 3), alpha=0.01)
+    monkeypatch.setattr("proofs_checks._engine.intervals._NODES", 10**6)
+    full_low, full_high = mean_interval(sample, bounds=(-1, 3), alpha=0.01)
+    assert low <= full_low < sample.mean() < full_high <= high
+    assert high - low < 1.01 * (full_high - full_low) < 0.04
