@@ -11,13 +11,19 @@ from typing import Any
 import numpy as np
 
 from ._kernels.cells import cell_keys, count_cells
-from ._threads import share_rows
-from ._validation import LARGEST, as_doubles, check_finite, refuse_non_finite, typed_number
+from ._threads import block_rows, share_rows
+from ._validation import (
+    LARGEST,
+    as_doubles,
+    check_finite,
+    finite_ranges,
+    refuse_non_finite,
+    typed_number,
+)
 
 MAX_BINS = 10**15
 # Up to here the edges are tabulated. Beyond, memory would follow the bins and not the data.
 _MAX_TABULATED_BINS = 1 << 14
-_BLOCK_VALUES = 1 << 18
 
 Interval = tuple[Fraction, Fraction]
 
@@ -68,7 +74,7 @@ class Grid:
                 if not cell_keys(as_doubles(X[rows]), *tables, digits, keys[rows]):
                     refuse_non_finite(X)
 
-        share_rows(work, len(X), _block_rows(X), n_jobs)
+        share_rows(work, len(X), block_rows(X), n_jobs)
         return keys
 
     def count(
@@ -84,7 +90,7 @@ class Grid:
                     refuse_non_finite(X)
             return counts
 
-        return functools.reduce(np.add, share_rows(work, len(X), _block_rows(X), n_jobs))
+        return functools.reduce(np.add, share_rows(work, len(X), block_rows(X), n_jobs))
 
     @functools.cached_property
     def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -122,15 +128,7 @@ def given_intervals(bounds: Any, n_features: int) -> tuple[Interval, ...]:
 
 def observed_intervals(X: np.ndarray) -> tuple[Interval, ...]:
     """The range of each feature, read as if it had been typed."""
-    # NumPy reduces a few long columns far more slowly together than one by one.
-    if X.shape[1] <= 8 < len(X) // 64:
-        low, high = [column.min() for column in X.T], [column.max() for column in X.T]
-    else:
-        low, high = X.min(axis=0), X.max(axis=0)
-    ends = np.array([low, high], dtype=np.float64)
-    if not np.isfinite(ends).all():
-        refuse_non_finite(X)
-    return _typed_intervals(*ends.tolist())
+    return _typed_intervals(*finite_ranges(X).tolist())
 
 
 def automatic_bins(n: int, n_features: int) -> int:
@@ -147,10 +145,6 @@ def _typed_intervals(low: list[Any], high: list[Any]) -> tuple[Interval, ...]:
         (typed_number(start, "bounds"), typed_number(stop, "bounds"))
         for start, stop in zip(low, high, strict=True)
     )
-
-
-def _block_rows(X: np.ndarray) -> int:
-    return max(_BLOCK_VALUES // X.shape[1], 1)
 
 
 def _fine_bins(x: np.ndarray, interval: Interval, n_bins: int) -> np.ndarray:

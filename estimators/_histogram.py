@@ -15,11 +15,11 @@ from ._grid import MAX_BINS, Grid, automatic_bins, given_intervals, observed_int
 from ._labels import describe, encode_labels, join_classes, positions, sorted_classes
 from ._validation import (
     check_features,
-    check_finite,
     check_n_jobs,
     check_option,
     check_size,
     check_weights,
+    drop_weightless,
 )
 
 
@@ -52,7 +52,7 @@ class HistogramClassifier(PlugInRule):
         The labels, sorted.
     n_bins_ : int
     edges_ : ndarray of shape (n_features, n_bins_ + 1)
-        The edges along each feature, the bounds included. It is computed on request.
+        The edges of the bins along each feature, computed on request.
 
     Examples
     --------
@@ -196,9 +196,7 @@ class HistogramClassifier(PlugInRule):
         X = check_features(self, X, reset=first)
         classes, codes = encode_labels(y, len(X), listed, self.n_jobs)
         weights = check_weights(sample_weight, len(X), allow_all_zero=not first)
-        if weights is not None and not weights.all():
-            check_finite(X)
-            X, codes, weights = X[weights > 0], codes[weights > 0], weights[weights > 0]
+        X, codes, weights = drop_weightless(X, codes, weights)
         self._listed = listed
         if first:
             self._set_classes(classes, listed)

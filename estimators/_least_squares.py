@@ -7,11 +7,41 @@ from numpy.typing import ArrayLike
 
 from ._base import PlugInRule
 from ._labels import encode_labels
-from ._validation import as_doubles, check_features, check_finite, check_weights
+from ._linear_fit import fit_indicators
+from ._validation import check_features, check_finite, check_weights, drop_weightless
 
 
 class LeastSquaresClassifier(PlugInRule):
-    """Estimate the posterior by a linear fit, with an intercept, to each class's indicator."""
+    """Estimate the posterior by a linear fit, with an intercept, to each class's indicator.
+
+    The estimates total 1 but can leave [0, 1], so there is no `predict_proba`. Where many fits are
+    equally good, the one with the least coefficients on standardised columns is taken, so a
+    feature's offset and unit never matter.
+
+    Parameters
+    ----------
+    classes : sequence, default=None
+        Every label, since a small sample can miss one.
+    loss : array-like or DataFrame of shape (n_classes, n_classes), default=None
+        Indexed [true, predicted]. None is the 0-1 loss.
+    ties : {"last", "first"}, default="last"
+        Which of the best classes is predicted.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    coef_ : ndarray of shape (n_classes, n_features)
+    intercept_ : ndarray of shape (n_classes,)
+        `eta_hat(X)` is `X @ coef_.T + intercept_`, computed without its cancellation.
+
+    Examples
+    --------
+    >>> rule = LeastSquaresClassifier().fit([[0], [1], [2]], [0, 0, 1])
+    >>> rule.eta_hat([[0], [2]]).round(3)
+    array([[ 1.167, -0.167],
+           [ 0.167,  0.833]])
+    """
 
     def __init__(self, *, classes: Any = None, loss: Any = None, ties: str = "last") -> None:
         self.classes = classes
@@ -19,26 +49,34 @@ class LeastSquaresClassifier(PlugInRule):
         self.ties = ties
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit X, of shape (n_rows, n_features). A weight multiplies its row's squared error."""
         with self._all_or_nothing():
-            X = as_doubles(check_features(self, X, reset=True))
-            check_finite(X)
-            classes, codes = encode_labels(y, len(X), self.classes)
+            features = check_features(self, X, reset=True)
+            classes, codes = encode_labels(y, len(features), self.classes)
             self._set_classes(classes, self.classes)
-            w = check_weights(sample_weight, len(X))
-            w = np.ones(len(X)) if w is None else w / w.max()
-            X, codes, w = X[w > 0], codes[w > 0], w[w > 0]
-            self._unit = np.ldexp(1.0, np.frexp(np.abs(X).max(axis=0))[1] - 1)
-            self._shift = np.median(X / self._unit, axis=0)
-            Z, Y = X / self._unit - self._shift, np.eye(len(classes))[codes]
-            mean, prior = w @ Z / w.sum(), w @ Y / w.sum()
-            Z, Y = (Z - mean) * np.sqrt(w)[:, None], (Y - prior) * np.sqrt(w)[:, None]
-            norms = np.linalg.norm(Z, axis=0)
-            norms[norms == 0] = np.inf
-            self._slopes = np.linalg.lstsq(Z / norms, Y, rcond=1e-13)[0] / norms[:, None]
-            self._level = prior - mean @ self._slopes
+            weights = check_weights(sample_weight, len(features))
+            features, codes, weights = drop_weightless(features, codes, weights)
+            self._line = fit_indicators(features, codes, len(classes), weights)
         return self
 
     def eta_hat(self, X: ArrayLike) -> np.ndarray:
-        X = self._check_queries(X)
-        check_finite(X)
-        return (X / self._unit - self._shift) @ self._slopes + self._level
+        """The fitted values, of shape (n_rows, n_classes)."""
+        queries = self._check_queries(X)
+        eta = self._line(queries)
+        if not np.isfinite(eta).all():
+            check_finite(queries)
+            raise ValueError(
+                f"The estimate for row {np.argmin(np.isfinite(eta).all(axis=1))} of X overflows "
+                "float64. Give rows nearer the range of the training data."
+            )
+        return eta
+
+    @property
+    def coef_(self) -> np.ndarray:
+        self._check_fitted()
+        return self._line.slopes * self._line.scale
+
+    @property
+    def intercept_(self) -> np.ndarray:
+        self._check_fitted()
+        return self._line.levels - self._line.slopes @ self._line.shift

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from ._base import PlugInRule
 from ._decision import frequencies
 from ._labels import encode_labels
-from ._searches import build_search
+from ._screen import Screen
+from ._tree import Tree
 from ._validation import (
     as_doubles,
     check_features,
@@ -22,6 +23,7 @@ from ._validation import (
     is_whole,
 )
 
+_SCREEN_FEATURES, _SCREEN_ROWS = 12, 256
 # The square of anything smaller is not a normal double.
 _LEAST_SPREAD = 2.0**-511
 
@@ -88,7 +90,8 @@ class KNNClassifier(PlugInRule):
             self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if k is None else k
             self._check_enough_rows(self.n_neighbors_)
             _warn_of_underflow(points)
-            self._search = build_search(points, codes, len(classes), self.n_jobs)
+            screened = points.shape[1] >= _SCREEN_FEATURES and len(points) >= _SCREEN_ROWS
+            self._search = (Screen if screened else Tree)(points, codes, len(classes))
         return self
 
     def eta_hat(self, X: ArrayLike) -> np.ndarray:

@@ -8,16 +8,26 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
 from joblib import effective_n_jobs
 
 T = TypeVar("T")
+
+
+def block_rows(X: np.ndarray) -> int:
+    """So many rows that a call's overhead vanishes, and so few that a copy stays in the cache."""
+    return max((1 << 18) // X.shape[1], 1)
+
+
+def row_blocks(n_rows: int, block: int) -> list[slice]:
+    return [slice(start, min(start + block, n_rows)) for start in range(0, n_rows, block)]
 
 
 def share_rows(
     work: Callable[[Iterator[slice]], T], n_rows: int, block: int, n_jobs: int | None
 ) -> list[T]:
     """Call `work` once in each thread. All draw blocks of rows from one queue until it is empty."""
-    blocks = [slice(start, min(start + block, n_rows)) for start in range(0, n_rows, block)]
+    blocks = row_blocks(n_rows, block)
     queue = iter(blocks)
     n_threads = min(effective_n_jobs(n_jobs), len(blocks)) if len(blocks) > 1 else 1
     if n_threads == 1:

@@ -86,6 +86,22 @@ def check_finite(X: np.ndarray) -> None:
         refuse_non_finite(X)
 
 
+def finite_ranges(X: np.ndarray) -> np.ndarray:
+    """The least and the greatest value of each feature, of shape (2, n_features)."""
+    n, d = X.shape
+    # NumPy is slow down the columns of short rows, so fold many rows into one.
+    fold = max(1024 // d, 1) if X.flags.c_contiguous and n > 4096 else 1
+    if fold > 1:
+        folded, rest = X[: n - n % fold].reshape(-1, fold * d), X[n - n % fold :]
+        extremes = np.vstack([folded.min(0).reshape(-1, d), folded.max(0).reshape(-1, d), rest])
+    else:
+        extremes = X
+    ranges = np.array([extremes.min(axis=0), extremes.max(axis=0)], dtype=np.float64)
+    if not np.isfinite(ranges).all():
+        refuse_non_finite(X)
+    return ranges + 0.0  # Which zero is the extreme would depend on the order of the rows.
+
+
 def refuse_non_finite(X: np.ndarray) -> NoReturn:
     row, column = np.unravel_index(np.argmin(np.isfinite(X)), X.shape)
     found = "NaN" if np.isnan(X[row, column]) else "infinity"
@@ -118,3 +134,14 @@ def check_weights(
     if not allow_all_zero and not weights.any():
         raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
     return weights
+
+
+def drop_weightless(
+    X: np.ndarray, codes: np.ndarray, weights: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """Leave out the rows of zero weight, which must not move a bound or a scale."""
+    if weights is None or weights.all():
+        return X, codes, weights
+    check_finite(X)
+    kept = weights > 0
+    return X[kept], codes[kept], weights[kept]

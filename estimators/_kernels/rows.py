@@ -31,7 +31,13 @@ def _hash(rows: np.ndarray, i: int) -> int:
         state ^= uint64(rows[i, word])
         # Round floats differ only in their high bits, which a product alone would not spread.
         state = (state ^ (state >> uint64(32))) * uint64(0x9E3779B97F4A7C15)
-    return (state ^ (state >> uint64(29))) * uint64(0xBF58476D1CE4E5B9) >> uint64(24)
+    return (state ^ (state >> uint64(29))) * uint64(0xBF58476D1CE4E5B9)
+
+
+@kernel(reads("int64", 2), writes("int64"))
+def hash_rows(rows: np.ndarray, hashes: np.ndarray) -> None:
+    for i in range(len(rows)):
+        hashes[i] = _hash(rows, i)
 
 
 @kernel(reads("int64", 2), writes("int64"), writes("int64"), writes("int64"))
@@ -39,7 +45,7 @@ def _group(rows: np.ndarray, table: np.ndarray, firsts: np.ndarray, groups: np.n
     mask = len(table) - 1
     n_groups = 0
     for i in range(len(rows)):
-        slot = np.int64(_hash(rows, i)) & mask
+        slot = np.int64(_hash(rows, i) >> uint64(24)) & mask
         while table[slot] and _compare(rows, i, rows, firsts[table[slot] - 1]):
             slot = (slot + 1) & mask
         if not table[slot]:

@@ -1,0 +1,204 @@
+"""Short vectors of floats for the kernels, which LLVM maps to the machine's SIMD registers.
+
+Numba vectorises only long, simple loops, and a search is made of short ones. Every operation here
+also takes plain floats, and repeats them across the lanes.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+_INDEX = ir.IntType(32)
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: types.Number, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Lanes({dtype} x {width})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any, lanes: Lanes) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    element = builder.gep(array.data, [arguments[1]])
+    return builder.bitcast(element, context.get_value_type(lanes).as_pointer())
+
+
+def loader(width: int) -> Any:
+    """Make load(array, offset): `width` values from that offset into the flattened array."""
+
+    @intrinsic
+    def load(_: Any, array: Any, offset: Any) -> Any:
+        lanes = Lanes(array.dtype, width)
+
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.load(_address(context, builder, signature, arguments, lanes), align=1)
+
+        return lanes(array, types.int64), emit
+
+    return load
+
+
+@intrinsic
+def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write the lanes at an offset into the flattened array."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(
+            arguments[2], _address(context, builder, signature, arguments, lanes), align=1
+        )
+
+    return types.void(array, types.int64, lanes), emit
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(order))(order))
+
+
+def _lanewise(operation: Callable[..., Any], operands: Any, returns: Any = None) -> Any:
+    """The signature and code of `operation(builder, *values)`, with floats spread to lanes."""
+    lanes = next((kind for kind in operands if isinstance(kind, Lanes)), None)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = []
+        for kind, value in zip(operands, arguments, strict=True):
+            if lanes is not None and kind != lanes:
+                value = context.cast(builder, value, kind, lanes.dtype)
+                first = builder.insert_element(
+                    context.get_value_type(lanes)(None), value, _INDEX(0)
+                )
+                value = _shuffle(builder, first, [0] * lanes.width)
+            values.append(value)
+        return operation(builder, *values)
+
+    return (returns or lanes or operands[0])(*operands), emit
+
+
+def _least(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
+def _greatest(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@intrinsic
+def filled(_: Any, like: Any, value: Any) -> Any:
+    """Lanes of the same kind as `like`, all holding one value."""
+    return _lanewise(lambda builder, like, value: value, (like, value))
+
+
+@intrinsic
+def plus(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(ir.IRBuilder.fadd, (a, b))
+
+
+@intrinsic
+def minus(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(ir.IRBuilder.fsub, (a, b))
+
+
+@intrinsic
+def times(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(ir.IRBuilder.fmul, (a, b))
+
+
+@intrinsic
+def least(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(_least, (a, b))
+
+
+@intrinsic
+def greatest(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(_greatest, (a, b))
+
+
+@intrinsic
+def add_square(_: Any, total: Any, difference: Any) -> Any:
+    """One step of a distance, on every path. The product is rounded before the sum, never fused."""
+    return _lanewise(lambda builder, t, x: builder.fadd(t, builder.fmul(x, x)), (total, difference))
+
+
+@intrinsic
+def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
+    """total + a * b, fused where the machine can."""
+
+    def operation(builder: Any, total: Any, a: Any, b: Any) -> Any:
+        return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
+
+    return _lanewise(operation, (total, a, b))
+
+
+@intrinsic
+def if_at_most(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def operation(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<=", a, b), then, otherwise)
+
+    return _lanewise(operation, (a, b, then, otherwise))
+
+
+def _comparison(relation: str) -> Any:
+    """Make a comparison whose result has bit i set where it holds in lane i."""
+
+    def operation(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(relation, a, b), ir.IntType(a.type.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    @intrinsic
+    def compare(_: Any, a: Any, b: Any) -> Any:
+        return _lanewise(operation, (a, b), types.int64)
+
+    return compare
+
+
+def _reduction(combine: Callable[..., Any]) -> Any:
+    def operation(builder: Any, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            halves = (_shuffle(builder, vector, [*range(i, i + half)]) for i in (0, half))
+            vector = combine(builder, *halves)
+        return builder.extract_element(vector, _INDEX(0))
+
+    @intrinsic
+    def reduce(_: Any, lanes: Any) -> Any:
+        return _lanewise(operation, (lanes,), lanes.dtype)
+
+    return reduce
+
+
+below, at_most, equal = map(_comparison, ("<", "<=", "=="))
+lane_sum, lane_min, lane_max = map(_reduction, (ir.IRBuilder.fadd, _least, _greatest))
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(*values)
+
+
+@intrinsic
+def first_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest set bit, of which there must be one."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.uint64(types.int64), emit
+
+
+@intrinsic
+def add_bits(_: Any, integers: Any, floats: Any) -> Any:
+    """Add the bit patterns of float64 lanes to int64 lanes, wrapping on overflow."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.add(arguments[0], builder.bitcast(arguments[1], arguments[0].type))
+
+    return integers(integers, floats), emit

@@ -1,0 +1,145 @@
+"""The least-squares fit to class indicators, to the same bits for any order of the rows.
+
+Columns are centred and brought to one size first, so offsets and units do no harm. A large,
+well-conditioned sample is solved from its normal equations, and any other by QR and SVD.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._kernels.moments import CHUNK, UNIT, WIDTH, add_moments, linear_values
+from ._kernels.rows import hash_rows
+from ._threads import block_rows, row_blocks
+from ._validation import as_doubles, finite_ranges
+
+_EPSILON = 2.0**-52
+_NORMAL_EQUATIONS_ROWS = 1024
+# The normal equations are used only if rounding can move their solution by less than this.
+_NORMAL_EQUATIONS_ERROR = 1e-9
+# A combination of columns that varies by more than this is never taken for rounding noise.
+_MAX_NOISE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class LinearFit:
+    """x -> (x * scale - shift) @ slopes.T + levels. Scales are powers of two, or 0 if constant."""
+
+    scale: np.ndarray
+    shift: np.ndarray
+    slopes: np.ndarray
+    levels: np.ndarray
+
+    def __call__(self, X: np.ndarray) -> np.ndarray:
+        values = np.empty((len(X), len(self.levels)))
+        for rows in row_blocks(len(X), block_rows(X)):
+            block = as_doubles(X[rows])
+            linear_values(block, self.scale, self.shift, self.slopes, self.levels, values[rows])
+        return values
+
+
+def fit_indicators(
+    X: np.ndarray, codes: np.ndarray, n_classes: int, weights: np.ndarray | None
+) -> LinearFit:
+    """Weights, if any, are positive."""
+    low, high = finite_ranges(X)
+    scale = _power_below_one(np.maximum(-low, high)) * (low < high)
+    ranges = low * scale, high * scale
+    roots = None if weights is None else np.sqrt(weights) / np.sqrt(weights.max())
+    fit = None
+    if len(X) >= max(_NORMAL_EQUATIONS_ROWS, X.shape[1] + 1):
+        fit = _by_normal_equations(X, codes, n_classes, roots, scale, ranges)
+    if fit is None:
+        roots = np.ones(len(X)) if roots is None else roots
+        fit = _by_factoring(as_doubles(X), codes, n_classes, roots, scale, ranges)
+    return fit
+
+
+def _power_below_one(sizes: np.ndarray) -> np.ndarray:
+    """Powers of two that bring the sizes just below 1."""
+    return np.ldexp(1.0, np.minimum(-np.frexp(sizes)[1], 1023))
+
+
+def _by_normal_equations(
+    X: np.ndarray,
+    codes: np.ndarray,
+    n_classes: int,
+    roots: np.ndarray | None,
+    scale: np.ndarray,
+    ranges: tuple[np.ndarray, np.ndarray],
+) -> LinearFit | None:
+    (n, d), (low, high) = X.shape, ranges
+    shift = (low + high) / 2
+    zoom = _power_below_one(np.maximum(high - shift, shift - low))
+    width = -(-(d + 1) // WIDTH) * WIDTH
+    frame, room = np.array([scale, shift, zoom]), np.zeros((CHUNK, width))
+    totals = np.zeros((3, width + n_classes, width), np.int64)
+    for rows in row_blocks(n, max(block_rows(X), 2048)):
+        some_roots = np.empty(0) if roots is None else roots[rows]
+        add_moments(as_doubles(X[rows]), codes[rows], some_roots, frame, room, totals)
+    sums = (totals[0] * 2.0**32 + totals[1]) * UNIT
+    weight = sums[width:, d].sum()
+    means, priors = sums[:d, d] / weight, sums[width:, d] / weight
+    products = sums[:d, :d] + np.triu(sums[:d, :d], 1).T
+    varying = np.flatnonzero(scale)
+    covariance = (products / weight - np.outer(means, means))[np.ix_(varying, varying)]
+    targets = (sums[width:, :d] / weight - np.outer(priors, means))[:, varying]
+
+    # A mean product is off by about this much, and the solution by that over the least eigenvalue.
+    least_variance = UNIT * n / weight / _NORMAL_EQUATIONS_ERROR
+    variances, axes = np.linalg.eigh(covariance)
+    if np.any(variances < least_variance):
+        return None
+    slopes = np.zeros((n_classes, d))
+    slopes[:, varying] = (targets @ axes / variances) @ axes.T
+    return LinearFit(scale, shift, slopes * zoom, priors - slopes @ means)
+
+
+def _by_factoring(
+    X: np.ndarray,
+    codes: np.ndarray,
+    n_classes: int,
+    roots: np.ndarray,
+    scale: np.ndarray,
+    ranges: tuple[np.ndarray, np.ndarray],
+) -> LinearFit:
+    n, d = X.shape
+    order = _canonical_order(X, codes, roots)
+    blocks = [order[rows] for rows in row_blocks(n, max(1024, 4 * (d + n_classes)))]
+    weights = roots**2
+    priors = np.bincount(codes[order], weights[order], n_classes)
+    weight = priors.sum()
+    priors /= weight
+    shift = np.clip(sum(weights[rows] @ (X[rows] * scale) for rows in blocks) / weight, *ranges)
+
+    # The column of ones comes first, so the rest of the triangle is centred beyond what the
+    # rounded shift achieves.
+    triangle = np.empty((0, 1 + d + n_classes))
+    for rows in blocks:
+        indicators = codes[rows, None] == np.arange(n_classes)
+        block = np.hstack([np.ones((len(rows), 1)), X[rows] * scale - shift, indicators - priors])
+        triangle = np.linalg.qr(np.vstack([triangle, block * roots[rows, None]]), mode="r")
+    means = triangle[0, 1 : d + 1] / triangle[0, 0]
+    features, targets = triangle[1 : d + 1, 1 : d + 1], triangle[1 : d + 1, d + 1 :]
+
+    slopes = np.zeros((n_classes, d))
+    norms = np.linalg.norm(features, axis=0)
+    varying = np.flatnonzero(norms)
+    if len(varying):
+        norms = norms[varying]
+        left, sizes, right = np.linalg.svd(features[:, varying] / norms, full_matrices=False)
+        # Columns that are dependent but for the rounding of their own values count as dependent.
+        noise = _EPSILON * (1 + np.abs(shift[varying]) * math.sqrt(weight) / norms)
+        floor = _EPSILON * sizes[0] * (16 + math.sqrt(n + d))
+        kept = sizes > floor + np.minimum(np.abs(right) @ noise, _MAX_NOISE)
+        slopes[:, varying] = (targets.T @ left[:, kept] / sizes[kept]) @ right[kept] / norms
+    return LinearFit(scale, shift, slopes, priors - slopes @ means)
+
+
+def _canonical_order(X: np.ndarray, codes: np.ndarray, roots: np.ndarray) -> np.ndarray:
+    """An order that follows from the rows' contents alone."""
+    hashes = np.empty(len(X), np.int64)
+    hash_rows(X.view(np.int64), hashes)
+    hash_rows(np.column_stack([hashes, codes, roots.view(np.int64)]), hashes)
+    return np.argsort(hashes)
