@@ -1,0 +1,5 @@
+"""What is true."""
+
+from theory._statement import Statement
+
+__all__ = ["Statement"]

@@ -37,8 +37,11 @@ def require_statement(candidate: object) -> None:
 
 def describe_error(error: BaseException) -> str:
     """Return the exception and the line that raised it, without the frames in between."""
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        # Code that was pickled for a worker has lost its file name, but its module has not.
+        file = frame.f_globals.get("__file__") or frame.f_code.co_filename
+        place = f" ({Path(file).name}, line {line})"
     return f"{type(error).__name__}: {error}{place}"
 
 

@@ -9,7 +9,7 @@ points, is a function of that number. Nothing here knows a solver or an estimato
 q*(1 - q) <= 1/4
 """
 
-from . import binomial, decision, false, histogram, least_squares, neighbors, plug_in, values
+from . import binomial, decision, false, histogram, least_squares, neighbors, plug_in, truth
 
 __all__ = [
     "binomial",
@@ -19,5 +19,5 @@ __all__ = [
     "least_squares",
     "neighbors",
     "plug_in",
-    "values",
+    "truth",
 ]

@@ -19,6 +19,9 @@ Definition indicator (event : bool) : R := if event then 1 else 0.
 
 Definition at_most (t c : R) : bool := if Rle_dec t c then true else false.
 
+(** The binomial coefficient. The library's [C n i] is n! / (i! (n - i)!), which is not 0 past n. *)
+Definition choose (n i : nat) : R := if i <=? n then C n i else 0.
+
 Definition probability_vector (K : nat) (p : nat -> R) : Prop :=
   (forall k, (k < K)%nat -> 0 <= p k) /\ sum K p = 1.
 

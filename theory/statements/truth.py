@@ -4,7 +4,10 @@ from sympy import Eq, symbols
 
 from .._statement import Statement
 
-value, reference, tolerance = symbols("value reference tolerance", real=True)
+value, reference, tolerance, misfit = symbols("value reference tolerance misfit", real=True)
 
 eq_reference = Statement((), Eq(value, reference))
 near_reference = Statement((), abs(value - reference) <= tolerance)
+
+# Pearson's statistic has mean 1 for each degree of freedom, at every sample size.
+sample_follows_distribution = Statement((), misfit <= 2)

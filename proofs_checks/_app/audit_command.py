@@ -1,0 +1,167 @@
+"""`bayesproof audit`: check a classifier named on the command line."""
+
+import ast
+import os
+from contextlib import redirect_stdout
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.table import Table
+from sklearn.base import clone
+
+from proofs_checks._app.loading import load_object, parse_parameters
+from proofs_checks._app.options import (
+    HtmlOption,
+    JsonOption,
+    SeedOption,
+    check_outputs,
+    usage_errors,
+    write_outputs,
+)
+from proofs_checks._app.terminal import console, plain, progress_bar, show_report
+from proofs_checks._audit import audit
+from proofs_checks._engine.results import Report
+
+
+def audit_command(
+    classifier: Annotated[
+        str,
+        typer.Argument(
+            help="package.module:Name or path/to/file.py:Name. It names a class, an instance such "
+            "as a pipeline, or a function that returns one."
+        ),
+    ],
+    param: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A parameter, as a literal or a word. Repeatable."),
+    ] = None,
+    loss: Annotated[
+        str | None,
+        typer.Option(metavar="MATRIX", help="Rows are true classes, as in '[[0, 1], [3, 0]]'."),
+    ] = None,
+    waive: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CHECK=REASON", help="Leave out a check, and say why. Repeatable."),
+    ] = None,
+    max_excess: Annotated[
+        float | None, typer.Option(help="Fail if the excess risk at the largest n is past this.")
+    ] = None,
+    sizes: Annotated[
+        str | None,
+        typer.Option(metavar="N,N,...", help="Training sizes of the findings; '' for none."),
+    ] = None,
+    seed: SeedOption = 0,
+    json: JsonOption = None,
+    html: HtmlOption = None,
+) -> None:
+    """Check a classifier's contracts, and measure its distance from the Bayes rule."""
+    with usage_errors():
+        check_outputs(json, html)
+        parameters = parse_parameters(param or ())
+        options = {"loss": _loss(loss), "waive": _waivers(waive or []), "sizes": _sizes(sizes)}
+        subject = _build(classifier, parameters)
+        # Some libraries print at every fit, and there are hundreds.
+        with progress_bar("audit") as update, open(os.devnull, "w") as sink, redirect_stdout(sink):
+            report = audit(
+                subject,
+                **options,
+                max_excess=max_excess,
+                rng=seed,
+                progress=lambda done, total: update(completed=done, total=total),
+            )
+        if parameters:
+            _reject_unusable(classifier, parameters, report)
+    console.print(plain(f"Audit of {report.subject}\n", "bold"), soft_wrap=True)
+    _show_findings(report)
+    show_report(report)
+    write_outputs(report, json, html)
+    raise typer.Exit(0 if report.ok else 1)
+
+
+def _build(reference: str, parameters: dict[str, Any]) -> Any:
+    target = load_object(reference)
+    is_instance = hasattr(target, "fit") and not isinstance(target, type)
+    # Calling a class that is no classifier could do anything at all.
+    if not is_instance and not (
+        hasattr(target, "fit") if isinstance(target, type) else callable(target)
+    ):
+        raise ValueError(
+            f"{reference} has no fit method. Name a classifier's class, an instance of one, or a "
+            "function that returns one."
+        )
+    try:
+        if not is_instance:
+            return target(**parameters)
+        return clone(target).set_params(**parameters) if parameters else target
+    except Exception as error:
+        raise ValueError(
+            f"{reference} cannot be built with {_spell(parameters) or 'no parameters'}: {error}\n"
+            "Give parameters with --param NAME=VALUE, or build it in a file and name file.py:Name."
+        ) from error
+
+
+def _reject_unusable(reference: str, parameters: dict[str, Any], report: Report) -> None:
+    """Estimators check their parameters only in `fit`, so a bad one shows as every fit failing."""
+    outcomes = [result.evidence[0] for result in report.results]
+    failed = [
+        each.detail for each in outcomes if "fit raised" in each.detail and "all" in each.scope
+    ]
+    fitted = any(each.status in ("passed", "refuted") for each in outcomes)
+    if failed and not fitted:
+        raise ValueError(f"{reference} never fits with {_spell(parameters)}. {failed[0]}")
+
+
+def _spell(parameters: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in parameters.items())
+
+
+def _loss(text: str | None) -> Any:
+    try:
+        return None if text is None else ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
+        raise ValueError(
+            f"--loss is {text!r}. Give a matrix of numbers, such as '[[0, 1], [3, 0]]'."
+        ) from error
+
+
+def _waivers(pairs: list[str]) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise ValueError(f"--waive {bad[0]!r} gives no reason. Write --waive 'CHECK=REASON'.")
+    return {name.strip(): reason for name, reason in (pair.split("=", 1) for pair in pairs)}
+
+
+def _sizes(text: str | None) -> list[int] | None:
+    try:
+        return None if text is None else [int(size) for size in text.split(",") if size.strip()]
+    except ValueError as error:
+        raise ValueError(f"--sizes is {text!r}. Give integers, such as 250,1000,4000.") from error
+
+
+def _show_findings(report: Report) -> None:
+    measured = [finding for finding in report.findings if finding["rows"]]
+    if not measured:
+        return
+    table = Table(box=box.HORIZONTALS, pad_edge=False, show_edge=False)
+    table.add_column("distribution")
+    table.add_column("n", justify="right")
+    table.add_column("excess risk [interval]")
+    table.add_column("posterior error [interval]")
+    for finding in measured:
+        for index, row in enumerate(finding["rows"]):
+            table.add_row(
+                "" if index else finding["distribution"],
+                f"{row['n']:,}",
+                _interval(row["excess_risk"], row["low"], row["high"]),
+                _interval(row["posterior_error"], row["posterior_low"], row["posterior_high"]),
+            )
+        table.add_section()
+    console.print(table)
+    console.print(plain(f"\n{measured[0]['method']}\n", "dim"))
+    for finding in measured:
+        console.print(plain(f"{finding['distribution']}: {finding['summary']}"), soft_wrap=True)
+    console.print()
+
+
+def _interval(value: float | None, low: float, high: float) -> str:
+    return "-" if value is None else f"{value:.4f} [{low:.4f}, {high:.4f}]"

@@ -1,0 +1,161 @@
+"""The contract that a row's answer does not depend on the other rows in the batch.
+
+Honest classifiers differ between batches in two ways, and neither is held against them. A matrix
+product rounds differently at another size, which can tip a tie. A randomised rule draws anew.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from proofs_checks._audit.problems import take
+from proofs_checks._audit.trial import Contract, Inapplicable, Randomised, Refusal, Trial, Violation
+
+_NUDGE = 1e-5
+_NUDGES = 16
+_COPIES = 20_000
+_REPEATS = 24
+
+_COMPARE = """\
+together = np.asarray(classifier.{method}(deepcopy(queries)))[{row}]
+alone = np.asarray(classifier.{method}(_safe_indexing(queries, [{row}])))
+print("in the batch", together, "alone", alone)
+assert alone.shape == (1, *np.shape(together)), "one row gives another shape"
+assert {agree}, "the answer depends on the batch"\
+"""
+
+
+def _dependent_row(trial: Trial) -> Violation | None:
+    if trial.has_probabilities:
+        with suppress(Inapplicable):  # another contract reports malformed probabilities
+            if violation := _compare(trial, "predict_proba", trial.probabilities):
+                return violation
+    if trial.predictions.shape[:1] != (trial.problem.n_queries,):
+        raise Inapplicable("predict does not return one answer a row")
+    return _compare(trial, "predict", trial.predictions)
+
+
+def _compare(trial: Trial, method: str, together: NDArray[Any]) -> Violation | None:
+    allowance = trial.rounding if method == "predict_proba" else 0.0
+    for row in _suspects(trial, method, together, allowance):
+        query, expected = take(trial.problem.queries, [row]), together[row : row + 1]
+        try:
+            alone = trial.ask(method, query)
+        except Refusal as refusal:
+            return _violation(trial, method, row, "refused", f"alone, {refusal}", 1.0)
+        if alone.shape != expected.shape:
+            return _violation(trial, method, row, "shape", f"alone, shape {alone.shape}", 1.0)
+        gap = _distances(method, alone, expected)[0]
+        if gap <= allowance or (method == "predict" and _is_tied(trial, row, alone)):
+            continue
+        if gap > allowance + 2 * _sensitivity(trial, method, query, alone):
+            seen = f"{expected.tolist()[0]!r} in the batch, and {alone.tolist()[0]!r} alone"
+            return _violation(trial, method, row, "differs", seen, gap)
+    return None
+
+
+def _violation(trial: Trial, method: str, row: int, kind: str, seen: str, gap: float) -> Violation:
+    def confirm() -> bool:
+        if kind == "differs" and answers_at_random(trial, method, row):
+            raise Randomised(f"{method} is randomised, so two of its answers need not agree")
+        return True
+
+    agree = "np.all(alone[0] == together)"
+    if method == "predict_proba":
+        agree = f"np.allclose(alone[0], together, rtol=0, atol={trial.rounding:g}, equal_nan=True)"
+    return Violation(
+        f"{method} {kind}",
+        f"For row {row} of {trial.problem.n_queries} queries, {method} gives: {seen}.",
+        {"difference": gap},
+        _COMPARE.format(method=method, row=row, agree=agree),
+        size=gap,
+        confirm=confirm,
+    )
+
+
+def _suspects(trial: Trial, method: str, together: NDArray[Any], allowance: float) -> list[int]:
+    """The rows worth a call of their own: those that move in other batches, and the two ends."""
+    rows = np.arange(len(together))
+    moved = np.zeros(len(rows))
+    for batch in (rows[::-1], rows[::2], rows[1::2]) if len(rows) > 2 else ():
+        with suppress(Refusal):
+            answers = trial.ask(method, take(trial.problem.queries, batch))
+            if answers.shape == together[batch].shape:
+                gaps = _distances(method, answers, together[batch])
+                moved[batch] = np.maximum(moved[batch], gaps)
+    worst = [row for row in np.argsort(-moved, kind="stable")[:4] if moved[row] > allowance]
+    return list(dict.fromkeys(map(int, [*worst, 0, len(rows) // 2, len(rows) - 1])))
+
+
+def _distances(method: str, first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.float64]:
+    if method == "predict":
+        differs = (first != second) & ((first == first) | (second == second))  # NaN equals NaN
+        return differs.reshape(len(differs), -1).any(axis=1).astype(np.float64)
+    gaps = np.abs(first.astype(np.float64) - second)
+    return np.where(np.isnan(gaps), np.isnan(first) != np.isnan(second), gaps).max(axis=1)
+
+
+def _is_tied(trial: Trial, row: int, alone: NDArray[Any]) -> bool:
+    """Whether the classifier's own probabilities rate the two predictions alike."""
+    try:
+        risks = trial.probabilities[row] @ trial.loss
+        gap = risks[trial.decisions[row]] - risks[trial.classes.index(alone.tolist()[0])]
+    except (Inapplicable, Refusal, ValueError):
+        return False
+    return bool(abs(gap) <= trial.rounding * np.ptp(trial.loss))
+
+
+def _sensitivity(trial: Trial, method: str, query: Any, alone: NDArray[Any]) -> float:
+    """How far the row's answer moves when the row itself moves by a rounding error."""
+    moves = [0.0]
+    for nudged in _nudged(query, np.random.default_rng(trial.problem.seed)):
+        with suppress(Refusal):
+            if (answer := trial.ask(method, nudged)).shape == alone.shape:
+                moves.append(_distances(method, answer, alone)[0])
+    return max(moves)
+
+
+def _nudged(query: Any, rng: np.random.Generator) -> Iterator[Any]:
+    def nudge(values: Any) -> Any:
+        values = np.asarray(values)
+        if values.dtype.kind not in "biuf":
+            return values
+        moved = values + _NUDGE * (np.abs(values) + _NUDGE) * rng.uniform(-1, 1, values.shape)
+        moved = np.where(values == 0, np.abs(moved), moved)
+        return moved.astype(np.result_type(values, np.float32))
+
+    for _ in range(_NUDGES):
+        if sparse.issparse(query):
+            yield type(query)(nudge(query.toarray()))
+        elif hasattr(query, "columns"):
+            yield type(query)({name: nudge(query[name]) for name in query.columns})
+        else:
+            yield nudge(query)
+
+
+def answers_at_random(trial: Trial, method: str, row: int) -> bool:
+    """Whether the same question gets varying answers, between calls or within one batch."""
+    queries = trial.problem.queries
+    allowance = trial.rounding if method == "predict_proba" else 0.0
+    with suppress(Refusal, ValueError):  # a malformed answer is no sign of chance
+        query = take(queries, [row])
+        first = trial.ask(method, query)
+        for _ in range(_REPEATS):
+            if _distances(method, trial.ask(method, query), first).max() > allowance:
+                return True
+        # A generator seeded anew in each call repeats itself, but varies along the batch. Faults
+        # vary too, though not to and fro: a quota changes the answer once, a filter at the ends.
+        copies = trial.ask(method, take(queries, np.full(_COPIES, row)))[100:-100]
+        return bool((_distances(method, copies[1:], copies[:-1]) > allowance).sum() > 1)
+    return False
+
+
+rows_are_independent = Contract(
+    "audit.rows_are_independent",
+    "A row gets the same answer alone as in a batch, but for ties and rounding.",
+    _dependent_row,
+)

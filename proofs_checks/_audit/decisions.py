@@ -1,0 +1,115 @@
+"""Contracts on the decision: it is the Bayes decision of the classifier's own probabilities."""
+
+import numpy as np
+from sympy import symbols
+
+from proofs_checks._audit.batches import answers_at_random
+from proofs_checks._audit.outputs import rows_past, show
+from proofs_checks._audit.trial import Contract, Randomised, Trial, Violation
+from proofs_checks._engine.scoring import excess_range
+from theory import Statement, regret_bound
+
+risk, least_risk, excess, loss_gap, error, rounding = symbols(
+    "risk least_risk excess loss_gap error rounding", real=True
+)
+
+_ASK = """\
+p = np.asarray(classifier.predict_proba(deepcopy(queries)), dtype=float)[{row}]
+label = np.asarray(classifier.predict(deepcopy(queries))).tolist()[{row}]
+classes = np.ravel(getattr(classifier, "classes_", np.unique(y))).tolist()
+print("classes", classes, "probabilities", p, "prediction", repr(label))
+loss = np.array({loss})  # [true, predicted]
+"""
+
+
+def _costlier_decision(trial: Trial) -> Violation | None:
+    p, decisions, loss = trial.probabilities, trial.decisions, trial.loss
+    span = excess_range(loss, len(loss))
+    risks = p @ loss
+    taken = risks[np.arange(len(p)), decisions]
+    gaps = taken - risks.min(axis=1)
+    allowance = _allowance(trial)
+    if not (rows := rows_past(gaps, allowance)):
+        return None
+    row = rows[0]
+    chosen, best = trial.classes[decisions[row]], trial.classes[risks[row].argmin()]
+    return Violation(
+        "costlier",
+        f"predict returns {chosen!r}, but predict_proba gives {show(p[row])} to {trial.classes}: "
+        f"the expected loss is {taken[row]:.6g}, where {best!r} has {risks[row].min():.6g}.",
+        {"risk": taken[row], "least_risk": risks[row].min(), "rounding": allowance},
+        _ASK.format(row=row, loss=loss.tolist()) + "risks = p @ loss\n"
+        f"assert risks[classes.index(label)] <= risks.min() + {allowance:g}, "
+        '"predict contradicts predict_proba"',
+        rows,
+        gaps[row] / span,
+        confirm=lambda: _probabilities_are_repeatable(trial, row),
+    )
+
+
+def _excess_past_bound(trial: Trial) -> Violation | None:
+    p, decisions, loss = trial.probabilities, trial.decisions, trial.loss
+    eta = np.zeros_like(p)
+    for label, column in zip(trial.problem.labels, trial.problem.eta.T, strict=True):
+        if label in trial.classes:
+            eta[:, trial.classes.index(label)] = column
+    # Shrinking can drop a class. What is left is the posterior given that the class is not that.
+    eta /= eta.sum(axis=1, keepdims=True)
+    risks = eta @ loss
+    excesses = risks[np.arange(len(p)), decisions] - risks.min(axis=1)
+    gaps = np.abs(loss[:, decisions] - loss[:, risks.argmin(axis=1)]).max(axis=0)
+    errors = np.abs(eta - p).sum(axis=1)
+    allowance = _allowance(trial)
+    overshoot = excesses - gaps * errors
+    if not (rows := rows_past(overshoot, allowance)):
+        return None
+    row = rows[0]
+    return Violation(
+        "past bound",
+        f"Where the true posterior is {show(eta[row])}, predict_proba gives {show(p[row])}, which "
+        f"bounds the excess risk by {gaps[row] * errors[row]:.6g}. But predict returns "
+        f"{trial.classes[decisions[row]]!r}, whose excess risk is {excesses[row]:.6g}.",
+        {
+            "excess": excesses[row],
+            "loss_gap": gaps[row],
+            "error": errors[row],
+            "rounding": allowance,
+        },
+        _ASK.format(row=row, loss=loss.tolist())
+        + f"eta = np.array({eta[row].tolist()})  # the bound holds for any posterior\n"
+        "risks, decision = eta @ loss, classes.index(label)\n"
+        "excess = risks[decision] - risks.min()\n"
+        "bound = abs(loss[:, decision] - loss[:, risks.argmin()]).max() * abs(eta - p).sum()\n"
+        f'assert excess <= bound + {allowance:g}, f"excess risk {{excess}}, bound {{bound}}"',
+        rows,
+        overshoot[row] / excess_range(loss, len(loss)),
+        confirm=lambda: _probabilities_are_repeatable(trial, row),
+    )
+
+
+def _allowance(trial: Trial) -> float:
+    """What rounding may add to a difference of expected losses, in the loss's own units."""
+    loss = trial.loss
+    summation = 1e-12 * np.abs(loss).max()
+    return float(f"{trial.rounding * excess_range(loss, len(loss)) + summation:.3g}")
+
+
+def _probabilities_are_repeatable(trial: Trial, row: int) -> bool:
+    if answers_at_random(trial, "predict_proba", row):
+        raise Randomised("predict_proba is randomised, so predict may rest on another draw")
+    return True
+
+
+predict_eq_bayes_decision = Contract(
+    "audit.predict_eq_bayes_decision",
+    "predict has the least expected loss under the classifier's own probabilities, up to ties.",
+    _costlier_decision,
+    Statement((), risk <= least_risk + rounding),
+)
+plug_in_inequality = Contract(
+    "audit.plug_in_inequality",
+    "At each point, the excess risk of predict is at most the loss gap times the L1 error of "
+    "predict_proba: 2 |eta - eta_hat| for two classes and the 0-1 loss.",
+    _excess_past_bound,
+    Statement((), excess <= regret_bound(loss_gap, error) + rounding),
+)

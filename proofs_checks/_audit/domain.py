@@ -1,0 +1,59 @@
+"""The inputs that a classifier says it takes, read from its estimator tags."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sklearn.utils import get_tags
+
+
+@dataclass(frozen=True)
+class Domain:
+    """What may be asked of a classifier. One without tags is taken to accept everything."""
+
+    tables: bool = True
+    negative: bool = True
+    continuous: bool = True
+    multiclass: bool = True
+    deterministic: bool = True
+
+    @classmethod
+    def of(cls, classifier: Any) -> Self:
+        """Read the tags, or raise a ValueError if this is not a classifier."""
+        if isinstance(classifier, type):
+            name = classifier.__name__
+            raise ValueError(f"{name} is a class. Give an instance of it, such as {name}().")
+        name = type(classifier).__name__
+        if missing := [method for method in ("fit", "predict") if not hasattr(classifier, method)]:
+            raise ValueError(
+                f"This {name} has no {' or '.join(missing)} method. Give a scikit-learn-compatible "
+                "classifier, or a pipeline that ends in one."
+            )
+        try:
+            tags = get_tags(classifier)
+        except AttributeError:
+            return cls()
+        if tags.estimator_type not in ("classifier", None):
+            raise ValueError(
+                f"The tags of this {name} give its type as {tags.estimator_type}. Give a "
+                "classifier, or a pipeline that ends in one."
+            )
+        inputs = tags.input_tags
+        return cls(
+            tables=inputs.two_d_array and not inputs.pairwise,
+            negative=not inputs.positive_only,
+            continuous=not inputs.categorical,
+            multiclass=tags.classifier_tags is None or tags.classifier_tags.multi_class,
+            deterministic=not tags.non_deterministic,
+        )
+
+    def objection(self, *, n_classes: int, negative: bool, continuous: bool) -> str:
+        """Why a table with these traits is outside the domain, or "" if it is inside."""
+        if not self.tables:
+            return "the classifier does not take a table of features"
+        if n_classes > 2 and not self.multiclass:
+            return "the classifier takes two classes only"
+        if negative and not self.negative:
+            return "the classifier takes non-negative features only"
+        if continuous and not self.continuous:
+            return "the classifier takes categorical features only"
+        return ""

@@ -1,0 +1,37 @@
+"""The built-in claims: the statements of `theory`, with their evidence, in the order reported."""
+
+from . import (
+    binomial,
+    bounds,
+    cell_truth,
+    consistency,
+    deciding,
+    decision,
+    false,
+    histogram,
+    histogram_error,
+    least_squares,
+    neighbors,
+    plug_in,
+    samplers,
+    truth,
+)
+
+__all__ = ["CLAIMS"]
+
+CLAIMS = (
+    *decision.CLAIMS,
+    *deciding.CLAIMS,
+    *plug_in.CLAIMS,
+    *binomial.CLAIMS,
+    *histogram.CLAIMS,
+    *histogram_error.CLAIMS,
+    *consistency.CLAIMS,
+    *neighbors.CLAIMS,
+    *least_squares.CLAIMS,
+    *truth.CLAIMS,
+    *cell_truth.CLAIMS,
+    *samplers.CLAIMS,
+    *bounds.CLAIMS,
+    *false.CLAIMS,
+)

@@ -1,0 +1,171 @@
+"""Claims about what all four estimators share: the decision, the expected loss and the score."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LinearRegression
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from estimators import PlugInClassifier, loss_scorer
+from proofs_checks._engine.claim import Claim
+from proofs_checks._engine.property import Property
+from theory.statements import plug_in as statements
+
+from .problems import CLOSE_CALLS, Problem, Values, lattice_points, problems
+from .references import rules
+from .trials import REAL_DATA, RULES, RealData, real_data
+
+# A full tree, of either kind, returns the class frequencies at each training point.
+WRAPPERS = {
+    "regressor": PlugInClassifier(DecisionTreeRegressor(random_state=0)),
+    "classifier": PlugInClassifier(DecisionTreeClassifier(random_state=0)),
+    "line": PlugInClassifier(LinearRegression()),
+}
+
+
+def observe_decisions(name: str, subject: Any, case: Problem | RealData) -> Iterator[Values]:
+    problem = case.problem
+    rule = problem.fit(subject[name])
+    answers = zip(
+        map(tuple, problem.estimates(rule).tolist()), problem.decisions(rule), strict=True
+    )
+    for eta_hat, decision in set(answers):
+        posterior = list(map(Fraction, eta_hat))
+        if name in ("histogram", "neighbors"):
+            # These decide from counts, and on samples this small the rounding can be undone.
+            posterior = [share.limit_denominator(10**6) for share in posterior]
+        yield dict(
+            decision=decision, bayes_decision=rules.decide(posterior, problem.loss, problem.ties)
+        )
+
+
+def observe_real_decisions(subject: Any, case: RealData) -> Iterator[Values]:
+    return observe_decisions(case.rule, subject, case)
+
+
+def observe_inner(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
+    name, problem = case
+    seen = problem.rows[problem.votes.any(axis=1)]
+    problem = replace(problem, queries=seen)
+    if name == "frozen":
+        # It is fitted here, and must ignore the shifted labels that the wrapper is then shown.
+        labels = np.array(problem.classes)[problem.y]
+        model = DecisionTreeClassifier(random_state=0).fit(problem.rows, labels, problem.weights)
+        frozen = {"estimator": FrozenEstimator(model)}
+        shifted = replace(problem, y=np.roll(problem.y, 1), parameters=frozen, weights=None)
+        rule = shifted.fit(subject["classifier"])
+    else:
+        rule = problem.fit(subject[name])
+    if name == "line":
+        references = rules.least_squares_fit(problem.rows, problem.votes, seen)
+    else:
+        twins = ((problem.rows == x).all(axis=1) for x in seen)
+        references = [rules.shares(problem.votes[each].sum(axis=0).tolist()) for each in twins]
+    for row, exact in zip(problem.estimates(rule).tolist(), references, strict=True):
+        for eta_hat, reference in zip(row, exact, strict=True):
+            yield dict(eta_hat=eta_hat, reference=reference)
+
+
+def observe_expected_losses(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
+    name, problem = case
+    rule = problem.fit(subject[name])
+    sizes = problem.loss and [list(map(abs, row)) for row in problem.loss]
+    answers = (problem.estimates(rule, method).tolist() for method in ("eta_hat", "expected_loss"))
+    for eta_hat, losses in zip(*answers, strict=True):
+        posterior = list(map(Fraction, eta_hat))
+        exact = rules.costs(posterior, problem.loss), rules.costs(list(map(abs, posterior)), sizes)
+        for expected_loss, conditional_risk, scale in zip(losses, *exact, strict=True):
+            yield dict(expected_loss=expected_loss, conditional_risk=conditional_risk, scale=scale)
+
+
+def observe_score(subject: Any, problem: Problem) -> Values:
+    rule = replace(problem, weights=None).fit(subject["histogram"])
+    decisions = replace(problem, queries=problem.X).decisions(rule)
+    costs = (
+        rules.costs(votes.tolist(), problem.loss)[decision]
+        for votes, decision in zip(problem.votes, decisions, strict=True)
+    )
+    labels = np.array(problem.classes)[problem.y]
+    score = loss_scorer(problem.loss)(rule, problem.rows, labels, sample_weight=problem.weights)
+    return dict(score=score, risk=sum(costs) / sum(problem.votes.ravel().tolist()))
+
+
+_PROBLEMS = problems(lattice_points(2))
+_WEIGHTED = problems(lattice_points(1), weighted=True)
+_COSTLY = Problem(
+    [(0,), (1,), (2,), (2,)],
+    [0, 0, 2, 0],
+    [(0,), (2,)],
+    3,
+    loss=[[0, 1, 2], [3, 0, 4], [0.5, 6, 0]],
+    labels="strings",
+    listing="reversed",
+)
+_WEIGHED = replace(_COSTLY, weights=[1, 0.5, 2, 5])
+
+CLAIMS = (
+    Claim(
+        "plug_in.predict_eq_bayes_decision",
+        statements.predict_eq_bayes_decision,
+        description="`predict` is the Bayes decision of `eta_hat`, under the loss and the tie rule.",
+        subject=RULES,
+        evidence=(
+            *(
+                Property(
+                    _PROBLEMS,
+                    partial(observe_decisions, name),
+                    scope=type(rule).__name__,
+                    examples=(*CLOSE_CALLS, _COSTLY),
+                    effort=0.5,
+                )
+                for name, rule in RULES.items()
+            ),
+            Property(real_data(costly=True), observe_real_decisions, scope=REAL_DATA),
+        ),
+    ),
+    Claim(
+        "plug_in.estimate_eq_inner_estimate",
+        statements.estimate_eq_inner_estimate,
+        description="`PlugInClassifier` hands on its model's estimate unchanged, in class order.",
+        subject=WRAPPERS,
+        evidence=(
+            Property(
+                st.tuples(st.sampled_from([*WRAPPERS, "frozen"]), _WEIGHTED),
+                observe_inner,
+                scope="trees, a line and a frozen model",
+                examples=[(name, _WEIGHED) for name in (*WRAPPERS, "frozen")],
+                effort=0.6,
+            ),
+        ),
+    ),
+    Claim(
+        "plug_in.expected_loss_eq_conditional_risk",
+        statements.expected_loss_eq_conditional_risk,
+        description="`expected_loss` gives the conditional risks of `eta_hat`.",
+        subject=RULES,
+        evidence=(
+            Property(
+                st.tuples(st.sampled_from(list(RULES)), _PROBLEMS),
+                observe_expected_losses,
+                scope="estimators",
+                examples=[(name, _COSTLY) for name in RULES],
+                effort=0.3,
+            ),
+        ),
+    ),
+    Claim(
+        "plug_in.score_eq_minus_risk",
+        statements.score_eq_minus_risk,
+        description="`loss_scorer` gives minus the weighted mean loss on a sample.",
+        subject=RULES,
+        evidence=(
+            Property(_WEIGHTED, observe_score, scope="any loss", examples=[_WEIGHED], effort=0.3),
+        ),
+    ),
+)

@@ -1,0 +1,197 @@
+"""False statements. Each names its counterexample, so that no seed can miss it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import theory
+from estimators import HistogramClassifier, LeastSquaresClassifier
+from proofs_checks._engine.claim import Claim
+from proofs_checks._engine.proof import Proof
+from proofs_checks._engine.property import Property
+from proofs_checks.strategies import Atoms, Ramps
+from theory.statements import false as statements
+
+from .binomial import observe_values
+from .consistency import Experiment, observe_one_point_a_cell
+from .histogram_error import LINEAR, STEP, observe_averaging
+from .problems import Problem, Values, repeated
+from .references import rules
+from .trials import Trial, risk, run
+
+
+def observe_count(subject: Any, counts: tuple[int, int]) -> Values:
+    problem = repeated(counts)
+    ((_, share),) = problem.estimates(problem.fit(subject))
+    return dict(N=sum(counts), n=sum(counts), P_hat=share)
+
+
+def observe_cell_average(_: None, case: tuple[Ramps, int]) -> Values:
+    family, n_bins = case
+    return dict(
+        eta_bar=theory.eta_bar(family.distribution, n_bins)[0][1],
+        integral=theory.cell_probabilities(family.distribution, n_bins)[0][1],
+    )
+
+
+def observe_posterior(_: None, posterior: tuple[float, ...]) -> Values:
+    return {f"p_{k}": rules.typed(p) for k, p in enumerate(posterior)}
+
+
+def observe_bias(_: None, case: tuple[Ramps, int]) -> Values:
+    family, n_bins = case
+    return dict(
+        coarse=theory.histogram_approximation_error(family.distribution, n_bins),
+        fine=theory.histogram_approximation_error(family.distribution, n_bins + 1),
+    )
+
+
+def observe_line(subject: Any, problem: Problem) -> Values:
+    ((_, eta_hat),) = problem.estimates(problem.fit(subject))
+    labels = [y for x, y in zip(problem.X, problem.y, strict=True) if x == problem.queries[0]]
+    return dict(eta_hat=eta_hat, frequency=Fraction(sum(labels), len(labels)))
+
+
+def observe_next_risk(_: None, case: tuple[Atoms, int]) -> Values:
+    truth, n = case
+    risks = [Experiment(truth, size, 1).expected_risk(exact=True) for size in (n, n + 1)]
+    return dict(risk=risks[0], next_risk=risks[1])
+
+
+def observe_one_neighbor(_: None, family: Ramps) -> Values:
+    distribution = family.distribution
+    return dict(
+        limit_risk=theory.knn_limit_risk(distribution, 1), bayes_risk=distribution.bayes_risk()
+    )
+
+
+def observe_whole_fit(subject: Any, truth: Atoms) -> Values:
+    """The sample is the distribution itself, which is what large samples approach."""
+    sample = tuple(
+        (atom, label)
+        for atom, weights in enumerate(truth.weights)
+        for label, weight in enumerate(weights)
+        for _ in range(weight)
+    )
+    points = list(run({"line": subject}, Trial("line", truth, sample)))
+    return dict(limit_risk=risk(points), bayes_risk=truth.distribution.bayes_risk())
+
+
+def refuted(
+    name: str,
+    description: str,
+    observe: Callable[[Any, Any], Values],
+    *cases: Any,
+    subject: Any = None,
+    also: tuple[Proof, ...] = (),
+) -> Claim:
+    return Claim(
+        f"false.{name}",
+        getattr(statements, name),
+        description=description,
+        subject=subject,
+        evidence=(Property(cases, observe, scope="a known counterexample"), *also),
+        expect="refuted",
+    )
+
+
+_HALF = Fraction(1, 2)
+_THREE_FIFTHS = Atoms(((0.5,),), ((2, 3),))
+
+CLAIMS = (
+    refuted(
+        "count_eq_n_times_frequency",
+        "A cell's count is n times its label frequency. One point with label 0 has N = 1 and "
+        "frequency 0.",
+        observe_count,
+        (1, 0),
+        subject=HistogramClassifier(1),
+    ),
+    refuted(
+        "unnormalised_cell_average",
+        "A cell's average needs no division by its mass. With M = 2 and eta = 1 that gives 1/2.",
+        observe_cell_average,
+        (Ramps((), ((1, 1),), (((0, 1), (0, 1)),)), 2),
+    ),
+    refuted(
+        "averaging_preserves_distance",
+        "Averaging over cells keeps L1 distances. A step and the constant 1/2 are 1/2 apart, and "
+        "have the same average.",
+        observe_averaging,
+        (Atoms(((0.25,), (0.75,)), ((1, 0), (0, 1))), [_HALF, _HALF], 1),
+    ),
+    refuted(
+        "zero_row_loss_is_zero_one",
+        "A loss whose middle row is all 0 still picks the likeliest class. The posterior "
+        "(.2, .6, .2) has risks (.2, .4, .2).",
+        observe_posterior,
+        (0.2, 0.6, 0.2),
+        also=(Proof(),),
+    ),
+    refuted(
+        "bias_falls_with_cells",
+        "The approximation error falls whenever M grows. For a step at 1/2 it is 0 at M = 2 and "
+        "1/6 at M = 3.",
+        observe_bias,
+        (STEP, 2),
+    ),
+    refuted(
+        "line_fit_eq_frequency",
+        "A fitted line returns the frequency at a repeated x. Other points pull 3/5 down to 3/7.",
+        observe_line,
+        Problem([(0,)] * 5 + [(-1,), (1,)], [1, 1, 1, 0, 0, 0, 0], [(0,)], 2),
+        subject=LeastSquaresClassifier(),
+    ),
+    refuted(
+        "plug_in_constant_below_two",
+        "The plug-in inequality holds with 1.99. It fails at eta = 0 and eta_hat = 1/2.",
+        observe_values,
+        dict(eta=0, eta_hat=_HALF, f=1),
+        also=(Proof(),),
+    ),
+    refuted(
+        "risk_falls_with_n",
+        "The expected risk falls whenever n grows. With one cell and eta = 3/5 it rises from "
+        "54/125 at n = 2 to 294/625 at n = 3.",
+        observe_next_risk,
+        (_THREE_FIFTHS, 1),
+        (_THREE_FIFTHS, 2),
+    ),
+    refuted(
+        "consistent_with_one_point_a_cell",
+        "M = n suffices for consistency. With eta = 1/4 the excess risk stays above 0.09, and a "
+        "lower bound on it does not tend to 0.",
+        observe_one_point_a_cell,
+        256,
+        also=(Proof(statements.one_point_floor_vanishes, scope="limit"),),
+    ),
+    refuted(
+        "one_neighbor_is_consistent",
+        "1-NN reaches the Bayes risk. For eta = x its limit is 1/3, and R* is 1/4.",
+        observe_one_neighbor,
+        LINEAR,
+    ),
+    refuted(
+        "least_squares_is_a_probability",
+        "The fitted line stays in [0, 1]. Labels 0, 0, 1 at x = 0, 1, 2 give -1/6 at 0.",
+        observe_line,
+        Problem([(0,), (1,), (2,)], [0, 0, 1], [(0,)], 2),
+        subject=LeastSquaresClassifier(),
+    ),
+    refuted(
+        "least_squares_is_consistent",
+        "Least squares reaches the Bayes risk. If the label marks the middle of three points, its "
+        "risk is 1/3 and R* is 0.",
+        observe_whole_fit,
+        Atoms(((0.0,), (1.0,), (2.0,)), ((1, 0), (0, 1), (1, 0))),
+        subject=LeastSquaresClassifier(),
+    ),
+    refuted(
+        "squared_error_on_codes_is_bayes",
+        "Squared error on class codes picks the likeliest class. For (.4, .2, .4) it picks the "
+        "least likely.",
+        observe_posterior,
+        (0.4, 0.2, 0.4),
+        also=(Proof(),),
+    ),
+)

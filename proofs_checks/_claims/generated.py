@@ -1,0 +1,92 @@
+"""Problems too large to draw row by row. They reach the paths that only large inputs take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .problems import Problem, short_repr
+
+
+@dataclass(frozen=True, repr=False)
+class Generated:
+    """A recipe for a problem. `shape` names a branch of `_points`."""
+
+    n: int
+    n_features: int
+    shape: str
+    parameters: Mapping[str, Any]
+    n_queries: int = 24
+    n_classes: int = 3
+    labels: str = "codes"
+    weights: str | None = None
+    fitting: str = "fit"
+    layout: str = "plain"
+    seed: int = 0
+
+    __repr__ = short_repr
+
+    @property
+    def problem(self) -> Problem:
+        rng = np.random.default_rng([self.seed, self.n, self.n_features])
+        points = self._points(rng, (self.n + self.n_queries, self.n_features))
+        if self.layout == "float32":
+            points = points.astype(np.float32)
+        X, queries = points[: self.n], points[self.n :]
+        # Half the queries are rows from either end of the sample, where an off-by-one drops one.
+        twins = np.arange(len(queries) // 2)
+        queries[2 * twins] = X[np.where(twins % 2, twins // 2, -1 - twins // 2) % self.n]
+        if self.layout == "columns":
+            X, queries = np.asfortranarray(X), np.asfortranarray(queries)
+        size = self.n_classes
+        costs = (rng.integers(1, 30, (size, size)) * (1 - np.eye(size, dtype=int))) / 10
+        y = rng.integers(size, size=self.n)
+        return Problem(
+            X,
+            y,
+            queries,
+            size,
+            self.parameters,
+            loss=costs.tolist() if rng.integers(3) else None,
+            ties=("last", "first")[rng.integers(2)],
+            labels=self.labels,
+            listing="sample"
+            if self.fitting == "fit" and len(set(y.tolist())) == size
+            else "sorted",
+            weights=self._weights(rng),
+            fitting=self.fitting,
+        )
+
+    def _points(self, rng: np.random.Generator, size: tuple[int, int]) -> NDArray[np.float64]:
+        match self.shape:
+            case "uniform":
+                return rng.random(size)
+            case "edges":  # of 2, 3, 4, 5, 6, 10 or 12 bins on [0, 1], and the doubles beside them
+                edges = rng.integers(-1, 62, size) / 60
+                return np.nextafter(edges, edges + rng.integers(-1, 2, size))
+            case "lattice":
+                return rng.integers(0, max(2, round(self.n ** (1 / size[1]))), size).astype(float)
+            case "decimals":  # distances that tie on paper, and differ in their last bits
+                return rng.integers(0, max(2, round(self.n ** (1 / size[1]))), size) / 10
+            case "repeats":
+                return rng.random((7, size[1]))[rng.integers(7, size=size[0])]
+            case "clusters":
+                centres, which = rng.normal(size=(5, size[1])), rng.integers(5, size=size[0])
+                return centres[which] + rng.normal(size=size) * 0.03 ** which[:, None]
+            case "offset":
+                return 1.7e9 + rng.integers(0, 50, size)
+            case "scales":
+                return rng.integers(-9, 10, size) * 2.0 ** rng.integers(-40, 40, size[1])
+            case "collinear":  # with a constant column
+                free = rng.integers(-9, 10, (size[0], (size[1] + 1) // 2))
+                mixing = rng.integers(-2, 3, (free.shape[1], size[1])) * (np.arange(size[1]) > 0)
+                return free @ mixing + 3.0
+        raise ValueError(f"Unknown shape {self.shape!r}.")
+
+    def _weights(self, rng: np.random.Generator) -> list[float] | None:
+        if self.weights is None:
+            return None
+        choices = {"whole": [0, 1, 2, 7], "decimal": [0.1, 0.3, 2.5], "wide": [1e-30, 1, 0.1, 1e30]}
+        return rng.choice(choices[self.weights], self.n).tolist()

@@ -1,0 +1,165 @@
+"""Claims that hold `HistogramClassifier` to its definition, and its counts to their law."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+import theory
+from estimators import HistogramClassifier
+from proofs_checks._engine.claim import Claim
+from proofs_checks._engine.property import Property
+from proofs_checks.strategies import Atoms, atoms
+from theory.statements import histogram as statements
+
+from .generated import Generated
+from .problems import CLOSE_CALLS, EMPTY, Problem, Values, against_frequencies, problems
+from .references import integrals, rules
+
+
+def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
+    problem = case.problem
+    settings = subject.get_params() | dict(problem.parameters)
+    X, n_bins = problem.rows, settings["n_bins"]
+    if n_bins == "auto":
+        n_bins = rules.least_root(len(X), X.shape[1] + 2)
+    ends = settings["bounds"] or (X.min(axis=0), X.max(axis=0))
+    lows, highs = (map(rules.typed, np.broadcast_to(end, X.shape[1]).tolist()) for end in ends)
+    edges = [rules.inner_edges(*span, n_bins) for span in zip(lows, highs, strict=True)]
+    queries = problem.points[problem.checked]
+    exact = rules.cell_frequencies(X, problem.votes, queries, edges, settings["empty"])
+    return against_frequencies(problem, problem.fit(subject), exact)
+
+
+def near_edges(low: float, high: float, n_bins: int) -> list[float]:
+    """The edges and midpoints of a grid, half a cell beyond it, and the doubles beside an edge."""
+    start, width = rules.typed(low), rules.typed(high) - rules.typed(low)
+    steps = [float(start + width * step / (2 * n_bins)) for step in range(-1, 2 * n_bins + 2)]
+    return steps + [math.nextafter(edge, way) for edge in steps[1::2] for way in (-1e300, 1e300)]
+
+
+_SPANS = [(0, 1), (0.1, 0.9), (-1, 2.3), (1e9, 1e9 + 0.7), (-1e-9, 3e-9)]
+
+
+@st.composite
+def gridded_problems(draw: st.DrawFn) -> Problem:
+    n_bins = draw(st.integers(1, 7))
+    spans = draw(st.lists(st.sampled_from(_SPANS), min_size=1, max_size=2))
+    points = st.tuples(*(st.sampled_from(near_edges(*span, n_bins)) for span in spans))
+    problem = draw(problems(points, weighted=True))
+    parameters = dict(n_bins=n_bins, empty=draw(EMPTY))
+    if problem.weights is None and not draw(st.integers(0, 3)):
+        return replace(problem, parameters=parameters)
+    parameters["bounds"] = tuple(zip(*spans, strict=True))
+    # In parts, a class may be missing from the first, and no part may be without weight.
+    if problem.listing != "sample" and all(problem.weights or [1]):
+        problem = replace(problem, fitting=draw(st.sampled_from(["fit", "partial_fit", "merge"])))
+    return replace(problem, parameters=parameters)
+
+
+def edge_sweep(low: float, high: float, n_bins: int) -> Problem:
+    """Every double on or beside an edge is a row and a query, with labels that cycle."""
+    X = [(x,) for x in sorted(near_edges(low, high, n_bins))]
+    y = [row % 3 for row in range(len(X))]
+    return Problem(X, y, X, 3, dict(n_bins=n_bins, bounds=(low, high)))
+
+
+def _grid(n_bins: int, **settings: Any) -> dict[str, Any]:
+    return dict(n_bins=n_bins, bounds=(0, 1), **settings)
+
+
+_GAP = Problem([(0.1,), (0.2,), (0.3,)], [0, 0, 1], [(0.9,), (0.1,)], 2, _grid(2))
+_EXAMPLES = (
+    *CLOSE_CALLS,
+    _GAP,
+    replace(_GAP, parameters=_grid(2, empty="uniform")),
+    replace(_GAP, weights=[0.1, 0, 2], fitting="fit"),
+    Problem([(0.5, 0), (0.5, 1)], [0, 1], [(0, 0), (1, 1)], 2, {"n_bins": 2}),
+    *(edge_sweep(*span, n_bins) for span, n_bins in zip(_SPANS, (10, 4, 7, 3, 5), strict=True)),
+)
+_LARGE = (
+    # "auto" at a perfect power, where a float root is too large, and just past one.
+    Generated(3125, 3, "uniform", {}),
+    Generated(28, 1, "uniform", {}),
+    Generated(2000, 2, "clusters", {}, labels="strings", layout="columns"),
+    # Several blocks of rows and of queries, in two threads.
+    Generated(600_000, 1, "edges", _grid(10, n_jobs=2), n_queries=300_000, labels="gaps"),
+    Generated(140_000, 2, "edges", _grid(12, n_jobs=2), labels="signed"),
+    Generated(3000, 3, "edges", _grid(5), layout="float32", n_classes=12),
+    Generated(3000, 4, "edges", _grid(3), n_classes=2),
+    # More cells than rows, keys of several words, and too many bins for a table of edges.
+    Generated(900, 3, "edges", _grid(12), n_queries=2000),
+    Generated(900, 3, "edges", _grid(60, empty="uniform"), n_queries=1000),
+    Generated(300, 70, "repeats", _grid(2)),
+    Generated(300, 70, "edges", _grid(3)),
+    Generated(900, 1, "edges", _grid(60_000)),
+    Generated(900, 2, "uniform", _grid(20_000)),
+    Generated(700, 2, "edges", _grid(4), weights="whole"),
+    Generated(700, 1, "edges", _grid(60), weights="decimal", fitting="partial_fit"),
+    Generated(90, 1, "edges", _grid(12), weights="wide", fitting="merge"),
+    Generated(3000, 2, "edges", _grid(60), labels="strings", fitting="merge"),
+    Generated(3000, 2, "edges", _grid(60), fitting="partial_fit"),
+)
+
+
+def observe_count_law(_: None, case: tuple[Atoms, int, int]) -> Iterator[Values]:
+    """Tally (N, B) in each cell over every ordered sample, which takes no law for granted."""
+    truth, n, n_bins = case
+    table = integrals.cell_table(truth, n_bins)
+    rows = [(cell, y, p) for cell, joint in table.items() for y, p in enumerate(joint) if p]
+    law: dict[Any, Fraction] = defaultdict(Fraction)
+    for sample in product(rows, repeat=n):
+        chance = math.prod(p for _, _, p in sample)
+        for cell in table:
+            labels = [y for where, y, _ in sample if where == cell]
+            law[cell, len(labels), sum(labels)] += chance
+    masses = theory.cell_probabilities(truth.distribution, n_bins)
+    means = theory.eta_bar(truth.distribution, n_bins)
+    for cell, joint, (_, q) in zip(table, masses, means, strict=True):
+        for size in range(n + 1):
+            for ones in range(size + 1):
+                yield dict(
+                    probability=law[cell, size, ones], n=n, N=size, B=ones, p=sum(joint), q=q
+                )
+
+
+CLAIMS = (
+    Claim(
+        "histogram.estimate_eq_frequency",
+        statements.estimate_eq_frequency,
+        description="`eta_hat` is the class frequency in the cell of x, and `predict` is its "
+        "exact Bayes decision: with any loss, labels and weights, and after `partial_fit` or "
+        "`merge`.",
+        subject=HistogramClassifier(),
+        evidence=(
+            Property(
+                gridded_problems(),
+                observe_frequencies,
+                scope="points on and beside edges",
+                examples=_EXAMPLES,
+                effort=1.5,
+            ),
+            Property(_LARGE, observe_frequencies, scope="large inputs"),
+        ),
+    ),
+    Claim(
+        "histogram.counts_are_binomial",
+        statements.counts_are_binomial,
+        description="A cell's count N is Binomial(n, p), and given N its 1-labels B are "
+        "Binomial(N, q), where p is the cell's mass and q its mean of eta.",
+        evidence=(
+            Property(
+                st.tuples(atoms(), st.integers(1, 3), st.integers(1, 2)),
+                observe_count_law,
+                scope="every sample, n = 1..3",
+                effort=0.4,
+            ),
+        ),
+    ),
+)

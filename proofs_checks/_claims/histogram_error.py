@@ -1,0 +1,282 @@
+"""Claims about the two parts of the histogram's error: estimation and approximation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, pairwise
+from typing import Any
+
+import sympy
+from hypothesis import strategies as st
+
+import theory
+from estimators import HistogramClassifier
+from proofs_checks._engine.claim import Claim
+from proofs_checks._engine.proof import Proof
+from proofs_checks._engine.property import Property
+from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
+from theory.statements import histogram as statements
+
+from .binomial import CHANCES
+from .problems import EMPTY, Values, on_cells
+from .references import integrals, rules, sampling
+
+FAMILIES = st.one_of(atoms(), ramps())
+LINEAR = Ramps((), ((1, 1),), (((1, 0), (0, 1)),))
+STEP = Ramps((Fraction(1, 2),), ((1, 1), (1, 1)), (((1, 0), (1, 0)), ((0, 1), (0, 1))))
+
+
+def regularity(family: Ramps) -> Values:
+    """eta's Lipschitz constant between its jumps, their number, and the largest density."""
+    etas = [(left[1], right[1]) for _, _, (left, right) in family.pieces]
+    widths = [stop - start for (start, stop), _, _ in family.pieces]
+    return dict(
+        d=family.n_features,
+        L=max(abs(b - a) / width for (a, b), width in zip(etas, widths, strict=True)),
+        jumps=sum(before[1] != after[0] for before, after in pairwise(etas)),
+        density=max(max(heights) for _, heights, _ in family.pieces),
+    )
+
+
+def observe_split(subject: Any, case: tuple[Atoms | Ramps, int, list[tuple[int, int]]]) -> Values:
+    family, n_bins, drawn = case
+    cells = integrals.cells(family, n_bins)
+    problem = on_cells([(cells[j % len(cells)], y) for j, y in drawn], cells, n_bins, 2)
+    estimates = [Fraction(each) for each in problem.estimates(problem.fit(subject))[:, 1]]
+    masses = theory.cell_probabilities(family.distribution, n_bins)
+    means = theory.eta_bar(family.distribution, n_bins)
+    levels = {cell: (1 - each, each) for cell, each in zip(cells, estimates, strict=True)}
+    return dict(
+        error=integrals.mean_distance(family, n_bins, levels),
+        estimation=sum(
+            sum(joint) * abs(mean[1] - each)
+            for joint, mean, each in zip(masses, means, estimates, strict=True)
+        ),
+        approximation=theory.histogram_approximation_error(family.distribution, n_bins),
+    )
+
+
+def observe_conditional_error(subject: Any, case: tuple[int, Fraction, str]) -> Values:
+    """One fit covers every B: cell b holds N points, b of them with label 1."""
+    size, q, empty = case
+    rows = [((b,), int(row < b)) for b in range(size + 1) for row in range(size)]
+    cells = [(b,) for b in range(size + 1)]
+    problem = on_cells([*rows, ((size + 1,), 0)], cells, size + 2, 2, empty=empty)
+    estimates = map(Fraction, problem.estimates(problem.fit(subject))[:, 1])
+    chances = sampling.binomial_masses(size, q)
+    error = sum(chance * abs(each - q) for chance, each in zip(chances, estimates, strict=True))
+    return dict(error=error, N=size, q=q)
+
+
+def observe_cell(_: None, case: tuple[int, Fraction, Fraction, Fraction, int]) -> Values:
+    n, p, q, empty_value, k = case
+    sizes = sampling.binomial_masses(n, p)
+    return dict(
+        error=sampling.cell_error(n, p, q, empty_value),
+        few=sum(sizes[: k + 1]),
+        empty=sizes[0],
+        k=k,
+    )
+
+
+def observe_count_weights(_: None, case: tuple[int, Fraction]) -> Values:
+    n, p = case
+    sizes = sampling.binomial_masses(n, p)
+    reciprocal = sum(chance / (size + 1) for size, chance in enumerate(sizes))
+    return dict(u=(n + 1) * p * sizes[0], v=(n + 1) * p * reciprocal)
+
+
+def observe_any_empty_value(_: None, case: tuple[Atoms, int, Fraction]) -> Values:
+    """Each atom is a cell of its own."""
+    truth, n, empty_value = case
+    errors = (
+        sum(joint) * sampling.cell_error(n, sum(joint), joint[1] / sum(joint), empty_value)
+        for joint in truth.joint
+    )
+    return dict(estimation=sum(errors), n=n, M=len(truth.joint))
+
+
+def observe_estimation(_: None, case: tuple[Atoms | Ramps, int, int, str]) -> Values:
+    family, n, n_bins, empty = case
+    estimation = theory.histogram_estimation_error(family.distribution, n, n_bins, empty=empty)
+    return dict(estimation=estimation, n=n, M=n_bins**family.n_features)
+
+
+def observe_averaging(_: None, case: tuple[Atoms, list[Fraction], int]) -> Values:
+    """g is the atoms' own eta, and h takes the given values at the same atoms."""
+    truth, h, n_bins = case
+    masses = [sum(joint) for joint in truth.joint]
+    joint = [(mass * (1 - value), mass * value) for mass, value in zip(masses, h, strict=False)]
+    other = theory.FiniteDistribution(truth.points, joint)
+    cells = theory.cell_probabilities(other, n_bins)
+    g_bar, h_bar = (theory.eta_bar(each, n_bins) for each in (truth.distribution, other))
+    return dict(
+        distance=sum(abs(g[1] - h[1]) for g, h in zip(truth.joint, joint, strict=True)),
+        averaged_distance=sum(
+            sum(cell) * abs(g[1] - h[1]) for cell, g, h in zip(cells, g_bar, h_bar, strict=True)
+        ),
+    )
+
+
+def observe_holder(_: None, case: tuple[Atoms | Ramps, int]) -> Iterator[Values]:
+    family, n_bins = case
+    approximation = theory.histogram_approximation_error(family.distribution, n_bins)
+    for alpha in (sympy.S.One, sympy.S.Half):
+        constant = _holder_constant(family, alpha)
+        yield dict(
+            approximation=approximation, L=constant, alpha=alpha, d=family.n_features, m=n_bins
+        )
+
+
+def _holder_constant(family: Atoms | Ramps, alpha: sympy.Rational) -> sympy.Expr:
+    if isinstance(family, Ramps):
+        # eta moves by at most min(L t, 1), which is at most (L t)^alpha.
+        return sympy.Rational(regularity(family)["L"]) ** alpha
+    points = [[Fraction(x).limit_denominator(60) for x in point] for point in family.points]
+    etas = [rules.shares(weights)[1] for weights in family.weights]
+    power = int(2 / alpha)
+    ratios = (
+        (g - h) ** power / sum((a - b) ** 2 for a, b in zip(x, z, strict=True))
+        for (x, g), (z, h) in combinations(zip(points, etas, strict=True), 2)
+    )
+    return sympy.Pow(max(ratios, default=0), alpha / 2, evaluate=False)
+
+
+def observe_jumps(_: None, case: tuple[Ramps, int]) -> Values:
+    family, n_bins = case
+    approximation = theory.histogram_approximation_error(family.distribution, n_bins)
+    return regularity(family) | dict(approximation=approximation, m=n_bins)
+
+
+_BINS = st.integers(1, 5)
+_SIZES = st.integers(1, 16)
+_ROWS = st.lists(st.tuples(st.integers(0, 8), st.integers(0, 1)), min_size=1, max_size=8)
+_CORNERS = Atoms(((0.0, 0.0), (1.0, 1.0)), ((1, 0), (0, 1)))
+_COIN = Atoms(((0.5,),), ((1, 1),))
+
+CLAIMS = (
+    Claim(
+        "histogram.error_le_estimation_plus_approximation",
+        statements.error_le_estimation_plus_approximation,
+        description="The error of the estimate is at most its estimation error plus the "
+        "approximation error of the grid.",
+        subject=HistogramClassifier(),
+        evidence=(
+            Proof(),
+            Property(
+                st.tuples(FAMILIES, st.integers(1, 3), _ROWS),
+                observe_split,
+                statement=statements.mean_error_le_estimation_plus_approximation,
+                scope="HistogramClassifier",
+                effort=0.3,
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.conditional_error_le_jensen",
+        statements.conditional_error_le_jensen,
+        description="Given N points in a cell whose mean of eta is q, the mean error there is at "
+        "most sqrt(q (1 - q)/N), or 1 if the cell is empty.",
+        subject=HistogramClassifier(),
+        evidence=(
+            Property(
+                st.tuples(st.integers(0, 16), CHANCES, EMPTY),
+                observe_conditional_error,
+                scope="HistogramClassifier, N = 0..16",
+                examples=[(0, Fraction(1), "prior"), (1, Fraction(1, 2), "prior")],
+                effort=0.5,
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.cell_error_le_split",
+        statements.cell_error_le_split,
+        description="For any k >= 1, a cell's mean error is at most P(N <= k)/2 + "
+        "P(N > k)/(2 sqrt(k)) + P(N = 0).",
+        evidence=(
+            Property(
+                st.tuples(_SIZES, CHANCES, CHANCES, CHANCES, st.integers(1, 9)),
+                observe_cell,
+                scope="any empty-cell value, n = 1..16",
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.estimation_error_le_root",
+        statements.estimation_error_le_root,
+        description="The expected estimation error is at most sqrt(M/(2 (n + 1))), for every "
+        "distribution and any value in empty cells.",
+        evidence=(
+            Proof(
+                statements.squared_error_le_reciprocal,
+                statements.weighted_squared_error_le_half,
+                scope="key steps",
+            ),
+            Property(
+                st.tuples(st.integers(1, 40), CHANCES),
+                observe_count_weights,
+                statement=statements.count_weights_are_bounded,
+                scope="what the key step assumes",
+                effort=0.5,
+            ),
+            Property(
+                st.tuples(atoms(max_features=1), st.integers(1, 10), CHANCES),
+                observe_any_empty_value,
+                scope="any empty-cell value, n = 1..10",
+                examples=[(_COIN, 1, Fraction(0))],
+                effort=0.5,
+            ),
+            Property(
+                st.tuples(FAMILIES, st.integers(1, 10**6), _BINS, EMPTY),
+                observe_estimation,
+                statement=statements.float_estimation_error_le_root,
+                scope="n up to 10^6",
+                effort=0.3,
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.averaging_contracts",
+        statements.averaging_contracts,
+        description="Averaging over cells brings two functions no further apart in L1.",
+        evidence=(
+            Property(
+                st.tuples(atoms(), st.lists(CHANCES, min_size=6, max_size=6), _BINS),
+                observe_averaging,
+                scope="atoms",
+                effort=0.5,
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.approximation_error_le_holder",
+        statements.approximation_error_le_holder,
+        description="If eta is (L, alpha)-Holder, the approximation error is at most "
+        "(L/2) (sqrt(d)/m)^alpha.",
+        evidence=(
+            Property(
+                st.tuples(st.one_of(atoms(), ramps(jumps=False)), _BINS),
+                observe_holder,
+                scope="alpha = 1 and 1/2",
+                examples=[(_CORNERS, 1), (LINEAR, 7)],
+                effort=0.4,
+            ),
+        ),
+    ),
+    Claim(
+        "histogram.approximation_error_vanishes",
+        statements.approximation_error_vanishes,
+        description="If eta is L-Lipschitz between jumps and the density is bounded, the "
+        "approximation error lies under an envelope of order 1/m.",
+        evidence=(
+            Proof(*map(statements.jump_envelope_le_epsilon, (1, 2)), scope="limit, d = 1..2"),
+            Property(
+                st.tuples(ramps(max_features=1), st.integers(1, 40)),
+                observe_jumps,
+                scope="eta with jumps, m = 1..40",
+                examples=[(STEP, 3), (STEP, 101), (replace(STEP, n_features=2, axis=1), 5)],
+                effort=0.2,
+            ),
+        ),
+    ),
+)

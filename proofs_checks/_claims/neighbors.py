@@ -1,0 +1,278 @@
+"""Claims about the k-nearest-neighbour rule: its definition, its limit risk and its consistency."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+import theory
+from estimators import KNNClassifier
+from proofs_checks._engine.claim import Claim
+from proofs_checks._engine.proof import Proof
+from proofs_checks._engine.property import Property
+from proofs_checks._engine.statistical import Statistical
+from proofs_checks.strategies import Atoms, atoms
+from theory.statements import neighbors as statements
+
+from .generated import Generated
+from .problems import (
+    CLOSE_CALLS,
+    LOSSES,
+    TIES,
+    Problem,
+    Values,
+    against_frequencies,
+    lattice_points,
+    problems,
+)
+from .references import rules, sampling
+
+
+def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
+    problem = case.problem
+    k = problem.parameters.get("n_neighbors") or rules.least_root(len(problem.rows), 2)
+    queries = problem.points[problem.checked]
+    rule = problem.fit(subject)
+    exact = partial(rules.neighbor_frequencies, problem.rows, problem.votes, queries)
+    for values in against_frequencies(problem, rule, exact(k)):
+        yield values
+    # Out of order, and with a repeat. No decision goes with these, so the last one stands.
+    ks = [min(2 * k, len(problem.rows)), 1, k, 1]
+    few = queries[:4]
+    for each, estimates in zip(ks, rule.eta_hat_path(few, ks), strict=True):
+        frequencies = rules.neighbor_frequencies(problem.rows, problem.votes, few, each)
+        for eta_hat, frequency in zip(estimates.ravel(), np.ravel(frequencies), strict=True):
+            yield values | dict(eta_hat=eta_hat, frequency=frequency)
+
+
+@st.composite
+def tied_problems(draw: st.DrawFn) -> Problem:
+    problem = draw(problems(_LATTICES[draw(st.integers(0, len(_LATTICES) - 1))]))
+    k = draw(st.integers(0, len(problem.y)))
+    return replace(problem, parameters={"n_neighbors": k} if k else {})
+
+
+@st.composite
+def generated_problems(draw: st.DrawFn) -> Generated:
+    n = draw(st.integers(2, 1500))
+    return Generated(
+        n,
+        draw(st.sampled_from([1, 2, 3, 5, 12, 40])),
+        draw(st.sampled_from(_SHAPES)),
+        {"n_neighbors": draw(st.integers(1, n))},
+        n_queries=8,
+        seed=draw(st.integers(0, 999)),
+    )
+
+
+def observe_votes(subject: Any, case: tuple[list[int], int, str]) -> Values:
+    """The labels stand in order of distance, so the first k vote."""
+    labels, k, ties = case
+    voters = labels[:k]
+    X = [((-1) ** row * (row + 1),) for row in range(len(labels))]
+    problem = Problem(X, labels, [(0,)], 4, {"n_neighbors": len(voters)}, ties=ties)
+    candidates = range(4) if ties == "first" else range(3, -1, -1)
+    (decision,) = problem.decisions(problem.fit(subject))
+    return dict(decision=decision, plurality=max(candidates, key=voters.count))
+
+
+def observe_limit(_: Any, case: tuple[Atoms, int]) -> Values:
+    truth, k = case
+    return dict(
+        limit_risk=theory.knn_limit_risk(truth.distribution, k),
+        bayes_risk=truth.distribution.bayes_risk(),
+        k=k,
+        K=truth.n_classes,
+    )
+
+
+@st.composite
+def limit_cases(draw: st.DrawFn) -> tuple[Atoms, int, Any, str]:
+    truth = draw(atoms(max_classes=3))
+    return truth, draw(st.integers(1, 6)), draw(LOSSES[truth.n_classes]), draw(TIES)
+
+
+def observe_every_vote(subject: Any, case: tuple[Atoms, int, Any, str]) -> Values:
+    """In the limit the k labels are independent draws from the posterior at the query.
+
+    One fit holds every possible set of labels, each in a cluster of its own.
+    """
+    truth, k, loss, ties = case
+    ballots = list(combinations_with_replacement(range(truth.n_classes), k))
+    X = [(100 * cluster + row,) for cluster in range(len(ballots)) for row in range(k)]
+    problem = Problem(X, np.ravel(ballots), X[::k], truth.n_classes, {"n_neighbors": k}, loss, ties)
+    decisions = dict(zip(ballots, problem.decisions(problem.fit(subject)), strict=True))
+    enumerated = Fraction()
+    for joint in truth.joint:
+        costs = rules.costs(joint, loss)
+        for chance, sample in sampling.every_sample({(): rules.shares(joint)}, k):
+            enumerated += chance * costs[decisions[tuple(label for _, label in sample)]]
+    limit_risk = theory.knn_limit_risk(truth.distribution, k, loss=loss, ties=ties)
+    return dict(limit_risk=limit_risk, enumerated=enumerated)
+
+
+def excess_risks(
+    n: int, k: int | str, subject: Any, rng: np.random.Generator, size: int
+) -> NDArray[np.float64]:
+    """For eta = x: an unbiased estimate of the excess risk of each of `size` fresh fits.
+
+    On an evenly spaced grid, however shifted, |2 eta - 1| has mean 1/2, which bounds the values.
+    """
+    rule = clone(subject).set_params(n_neighbors=k, classes=[0, 1])
+    values = np.empty(size)
+    for draw in range(size):
+        x, grid = rng.random(n), (np.arange(64) + rng.random()) / 64
+        decisions = rule.fit(x[:, None], (rng.random(n) < x) * 1).predict(grid[:, None])
+        values[draw] = np.mean(np.abs(2 * grid - 1) * (decisions != (grid >= 0.5)))
+    return values
+
+
+def near_limit(k: int) -> Statistical:
+    def known(_: Any) -> Values:
+        linear = theory.named("linear")
+        return dict(limit_risk=theory.knn_limit_risk(linear, k), bayes_risk=linear.bayes_risk())
+
+    return Statistical(
+        partial(excess_risks, 200, k),
+        bounds=_EXCESS_BOUNDS,
+        known=known,
+        statement=statements.excess_near_limit,
+        scope=f"KNNClassifier, eta = x, n = 200, k = {k}",
+    )
+
+
+def below(level: Fraction, n: int) -> Statistical:
+    return Statistical(
+        partial(excess_risks, n, "auto"),
+        bounds=_EXCESS_BOUNDS,
+        known=lambda _: dict(level=level),
+        scope=f"eta = x, n = {n}, k = {math.isqrt(n)}, level {float(level)}",
+    )
+
+
+_EXCESS_BOUNDS = (0, 0.501)
+_LATTICES = [lattice_points(1, reach=4), lattice_points(2), lattice_points(4, reach=1)]
+_SHAPES = ["uniform", "lattice", "decimals", "repeats", "clusters", "offset", "scales"]
+_EXAMPLES = (
+    *(replace(problem, parameters={"n_neighbors": 1}) for problem in CLOSE_CALLS),
+    Problem([(-1,), (0,), (1,), (5,)], [0, 0, 1, 1], [(0,), (3,)], 2, {"n_neighbors": 2}),
+    # Nearest by Euclid's distance, and not by the sum or the largest of the differences.
+    Problem([(0, 13), (8, 9), (3, 11)], [0, 1, 2], [(0, 0)], 3, {"n_neighbors": 1}),
+    Generated(16, 1, "uniform", {}),
+    Generated(17, 2, "uniform", {}),
+)
+_LARGE = tuple(
+    Generated(3000, d, shape, {"n_neighbors": k})
+    for d in (1, 2, 8, 64)
+    for shape in _SHAPES
+    for k in (5, 200)
+)
+
+CLAIMS = (
+    Claim(
+        "neighbors.estimate_eq_frequency",
+        statements.estimate_eq_frequency,
+        description="`eta_hat` and `eta_hat_path` are the class frequencies among the k nearest "
+        "points, with ties at the k-th distance shared, and `predict` is the exact Bayes decision.",
+        subject=KNNClassifier(),
+        evidence=(
+            Property(tied_problems(), observe_frequencies, scope="ties", examples=_EXAMPLES),
+            Property(generated_problems(), observe_frequencies, scope="d = 1..40", effort=0.3),
+            Property(_LARGE, observe_frequencies, scope="large inputs"),
+        ),
+    ),
+    Claim(
+        "neighbors.vote_eq_argmax",
+        statements.vote_eq_argmax(3),
+        description="The class with most votes has the greatest share of them. Shown for K = 3.",
+        subject=KNNClassifier(),
+        evidence=(
+            Proof(*map(statements.vote_eq_argmax, range(2, 5)), scope="K = 2..4"),
+            Property(
+                st.tuples(st.lists(st.integers(0, 3), min_size=1), st.integers(1, 9), TIES),
+                observe_votes,
+                statement=statements.decision_eq_plurality,
+                scope="KNNClassifier",
+                examples=[([0, 1, 0], 2, "last"), ([0, 1, 1], 2, "first")],
+            ),
+        ),
+    ),
+    Claim(
+        "neighbors.cover_hart",
+        statements.cover_hart(3),
+        description="With r = 1 - max p, the 1-NN limit risk 1 - sum p_k^2 lies between r and "
+        "r (2 - K r/(K - 1)). Shown for K = 3.",
+        evidence=(
+            Proof(*map(statements.cover_hart, range(2, 5)), scope="pointwise, K = 2..4"),
+            Property(
+                st.tuples(atoms(max_classes=6), st.just(1)),
+                observe_limit,
+                statement=statements.mean_cover_hart,
+                scope="knn_limit_risk, K = 2..6",
+                examples=[(Atoms(((0.0,),), ((3, 1, 1),)), 1)],
+                effort=0.5,
+            ),
+        ),
+    ),
+    Claim(
+        "neighbors.limit_risk_le_bayes_plus_root",
+        statements.limit_risk_le_bayes_plus_root(3),
+        description="For two classes the k-NN limit risk lies between R* and R* + 1/sqrt(k). "
+        "Shown for k = 3.",
+        evidence=(
+            Proof(
+                *map(statements.limit_risk_le_bayes_plus_root, range(1, 6)),
+                scope="pointwise, k = 1..5",
+            ),
+            Property(
+                st.tuples(atoms(), st.integers(1, 100)),
+                observe_limit,
+                statement=statements.mean_limit_risk_le_bayes_plus_root,
+                scope="knn_limit_risk, k = 1..100",
+                effort=0.4,
+            ),
+        ),
+    ),
+    Claim(
+        "neighbors.limit_risk_eq_enumeration",
+        statements.limit_risk_eq_enumeration,
+        description="`knn_limit_risk` equals the real estimator's risk, averaged over every set "
+        "of k labels, and the real estimator approaches it on a continuous distribution.",
+        subject=KNNClassifier(),
+        evidence=(
+            Property(
+                limit_cases(),
+                observe_every_vote,
+                scope="any loss, K = 2..3, k = 1..6",
+                examples=[
+                    (Atoms(((0.0,),), ((3, 1),)), 2, None, "last"),
+                    (Atoms(((0.0,),), ((3, 1),)), 4, [[0, 1], [3, 0]], "first"),
+                    (Atoms(((0.0,),), ((3, 2, 1),)), 3, None, "first"),
+                ],
+                effort=0.4,
+            ),
+            near_limit(1),
+            near_limit(3),
+        ),
+    ),
+    Claim(
+        "neighbors.consistency",
+        statements.consistency,
+        description="With k = sqrt(n), the expected excess risk falls below stated levels, the "
+        "last of which 1-NN to 9-NN never reach.",
+        subject=KNNClassifier(),
+        evidence=(
+            below(Fraction(1, 8), 16),
+            below(Fraction(1, 25), 256),
+            below(Fraction(1, 50), 2025),
+        ),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Slow, obvious versions of what `estimators` and `theory` compute. They import neither."""

@@ -1,0 +1,100 @@
+"""Expectations over training samples: by listing every sample, or by summing over the counts."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
+from typing import Any
+
+import numpy as np
+from scipy.stats import binom
+
+from .integrals import Cell
+from .rules import Loss, costs, decide, shares
+
+Table = Mapping[Cell, Sequence[Fraction]]
+Row = tuple[Cell, int]
+
+
+def every_sample(table: Table, n: int) -> Iterator[tuple[Fraction, tuple[Row, ...]]]:
+    """Each multiset of n rows (cell, label) that can occur, after its probability."""
+    rows = [(cell, label) for cell, joint in table.items() for label, p in enumerate(joint) if p]
+    for sample in combinations_with_replacement(rows, n):
+        orders = factorial(n) // prod(map(factorial, Counter(sample).values()))
+        yield (
+            orders * prod((table[cell][label] for cell, label in sample), start=Fraction(1)),
+            sample,
+        )
+
+
+def estimate(sample: Sequence[Row], cell: Cell, n_classes: int, empty: str) -> list[Fraction]:
+    """The histogram's estimate in one cell."""
+    labels = [label for where, label in sample if where == cell]
+    fallback = [label for _, label in sample] if empty == "prior" else list(range(n_classes))
+    return shares([(labels or fallback).count(k) for k in range(n_classes)])
+
+
+def expected_risk_and_error(
+    table: Table, n: int, loss: Loss, empty: str, ties: str
+) -> tuple[Fraction, Fraction]:
+    """The histogram rule's expected risk and estimation error, from every sample."""
+    risk = error = Fraction()
+    for chance, sample in every_sample(table, n):
+        for cell, joint in table.items():
+            eta_hat = estimate(sample, cell, len(joint), empty)
+            risk += chance * costs(joint, loss)[decide(eta_hat, loss, ties)]
+            gaps = (abs(sum(joint) * share - p) for share, p in zip(eta_hat, joint, strict=True))
+            error += chance * sum(gaps) / 2
+    return risk, error
+
+
+def binomial_masses(trials: int, chance: Fraction) -> list[Fraction]:
+    return [comb(trials, b) * chance**b * (1 - chance) ** (trials - b) for b in range(trials + 1)]
+
+
+def cell_error(n: int, p: Fraction, q: Fraction, empty_value: Fraction) -> Fraction:
+    """E |eta_hat - q| in a cell of mass p, with this estimate when it is empty."""
+    return sum(
+        (
+            outer * inner * abs((Fraction(ones, size) if size else empty_value) - q)
+            for size, outer in enumerate(binomial_masses(n, p))
+            for ones, inner in enumerate(binomial_masses(size, q))
+        ),
+        Fraction(),
+    )
+
+
+def float_risk_and_error(
+    table: Table, n: int, loss: Loss, empty: str, ties: str
+) -> tuple[float, float]:
+    """The same for two classes and larger n, in floats, over every pair of counts (N, B)."""
+    sizes, ones = np.tril_indices(n + 1)
+    # The cost of deciding 1, less that of deciding 0, on a point of each class, in whole numbers.
+    gaps = [each[1] - each[0] for each in (costs(unit, loss) for unit in _UNITS)]
+    on_zero, on_one = (int(gap * gaps[0].denominator * gaps[1].denominator) for gap in gaps)
+
+    def decides_one(size: Any, count: Any) -> Any:
+        balance = on_zero * (size - count) + on_one * count
+        return balance <= 0 if ties == "last" else balance < 0
+
+    risk = error = 0.0
+    all_ones = sum(joint[1] for joint in table.values())
+    for joint in filter(any, table.values()):
+        p, q = sum(joint), joint[1] / sum(joint)
+        chances = (binom.pmf(sizes, n, float(p)) * binom.pmf(ones, sizes, float(q)))[1:]
+        # An empty cell is decided by other counts: those of the whole sample, or one of each.
+        if empty == "prior" and p < 1:
+            size, count = np.full(n + 1, n), np.arange(n + 1)
+            elsewhere = binom.pmf(count, n, float((all_ones - joint[1]) / (1 - p)))
+        else:
+            size, count, elsewhere = np.array([2]), np.array([1]), np.array([1.0])
+        chances = np.append(chances, float(1 - p) ** n * elsewhere)
+        size, count = np.append(sizes[1:], size), np.append(ones[1:], count)
+        cost_zero, cost_one = map(float, costs(joint, loss))
+        risk += chances @ np.where(decides_one(size, count), cost_one, cost_zero)
+        error += float(p) * chances @ np.abs(count / size - float(q))
+    return risk, error
+
+
+_UNITS = ((Fraction(1), Fraction(0)), (Fraction(0), Fraction(1)))

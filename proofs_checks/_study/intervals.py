@@ -1,0 +1,46 @@
+"""Confidence limits for a mean, from a number of runs that is fixed in advance.
+
+Let x_1, ..., x_R be independent and non-negative with mean m, and let A_k be the mean of the
+products of k distinct ones. Then P(A_k >= m^k / alpha for some k) <= alpha.
+
+Proof. Take m = 1, and let T be the first k at which A_k >= 1 / alpha, or R. A_(k+1) - A_k is a mean
+of terms (x_i - 1) times a product of other values. Given the others, x_i - 1 has mean 0 and rises
+with x_i, while the indicator of T > k falls, so their product has mean at most 0. Summing over k
+gives E A_T <= A_0 = 1, and Markov's inequality finishes.
+
+The wealth of any constant bet against m is a weighted mean of the A_k / m^k, so this limit is at
+least as tight as that of every such bet and every mixture of them. When all values agree it is
+x alpha^(1/R), which no valid limit can exceed: the value might be 0 with a probability that R runs
+miss once in 1 / alpha studies. The engine's intervals are wider because they allow stopping early.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+CONFIDENCE = 0.95
+# The share of the error rate spent on bounding the risk of the worst rule.
+CEILING_ALPHA = 0.0005
+
+
+def lower_limit(values: ArrayLike, alpha: float) -> float:
+    """A limit below the mean of independent non-negative values, with probability 1 - alpha."""
+    with np.errstate(divide="ignore"):
+        logs = np.log(np.asarray(values, dtype=np.float64))
+    k = np.arange(1, len(logs) + 1)
+    # Logarithms of the sums of all products of 0, 1, ..., R values, which overflow as floats.
+    sums = np.append(0.0, np.full(len(logs), -np.inf))
+    for seen, log in enumerate(logs, start=1):
+        sums[1 : seen + 1] = np.logaddexp(sums[1 : seen + 1], sums[:seen] + log)
+    n_products = np.cumsum(np.log(k[::-1] / k))
+    return float(np.exp(((sums[1:] - n_products + np.log(alpha)) / k).max()))
+
+
+def excess_interval(excess: ArrayLike, headroom: ArrayLike, ceiling: float) -> tuple[float, float]:
+    """Limits for the expected excess risk, which hold together with probability `CONFIDENCE`.
+
+    `headroom` is how much better each run is than the worst rule there is, whose excess risk is at
+    most `ceiling`, unless an event of probability `CEILING_ALPHA` occurred.
+    """
+    alpha = (1 - CONFIDENCE - CEILING_ALPHA) / 2
+    high = ceiling - lower_limit(headroom, alpha)
+    return lower_limit(excess, alpha), max(high, float(np.mean(excess)))

@@ -1,0 +1,278 @@
+"""Hypothesis strategies for posteriors, losses, distributions and samples.
+
+They favour what breaks code and proofs: exact and near ties, zeros, repeated rows, points on
+cell edges, jumps, and densities that touch zero.
+
+>>> from hypothesis import given
+>>> from theory import bayes_decisions
+>>> @given(probability_vectors())
+... def test_a_bayes_decision_is_likeliest(posterior):
+...     assert posterior[bayes_decisions(posterior)[0]] == max(posterior)
+>>> test_a_bayes_decision_is_likeliest()
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import pairwise
+
+import numpy as np
+import sympy
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from numpy.typing import NDArray
+
+from theory import Distribution, FiniteDistribution, SymbolicDistribution
+
+__all__ = ["distributions", "loss_matrices", "probability_vectors", "samples"]
+
+Vector = tuple[Fraction, ...]
+Sample = tuple[NDArray[np.float64], NDArray[np.intp]]
+
+# Multiples of 1/60 include every edge of 2, 3, 4, 5, 6, 10 or 12 bins. Simple ones come first.
+_GRID = sorted((Fraction(i, 60) for i in range(61)), key=lambda x: (x.denominator, x))
+_COORDINATES = st.sampled_from([float(x) for x in _GRID])
+_KNOTS = st.sampled_from([*_GRID[2:18], Fraction(3, 7), Fraction(1, 100)])
+_COSTS = st.sampled_from([Fraction(x) for x in ["0", "1", "2", "3", "1/10", "3/10", "7/10", "1/3", "-1", "7", "1000"]])
+
+
+def probability_vectors(*, min_classes: int = 2, max_classes: int = 5) -> st.SearchStrategy[Vector]:
+    """Tuples of K Fractions that total 1, often with zeros, ties and gaps of about 1e-9.
+
+    Shrinks towards fewer classes and small denominators.
+    """
+    return _sizes("classes", min_classes, max_classes, least=2).flatmap(_vectors)
+
+
+def loss_matrices(
+    *, min_classes: int = 2, max_classes: int = 5
+) -> st.SearchStrategy[tuple[Vector, ...]]:
+    """K x K tuples of Fractions, indexed [true, predicted].
+
+    They are the 0-1 loss, unequal costs with a zero diagonal, or any entries, negative ones too.
+    Shrinks towards fewer classes and the 0-1 loss.
+    """
+    return _sizes("classes", min_classes, max_classes, least=2).flatmap(_losses)
+
+
+def distributions(
+    *, min_features: int = 1, max_features: int = 2, min_classes: int = 2, max_classes: int = 3
+) -> st.SearchStrategy[Distribution]:
+    """Distributions on the unit cube whose Bayes risk is rational, under any rational loss.
+
+    Each is a `FiniteDistribution` of up to 6 atoms, often on cell edges, or a
+    `SymbolicDistribution` whose density and posterior are piecewise linear along one feature.
+    Shrinks towards one atom, one feature and two classes.
+    """
+    limits = (min_features, max_features, min_classes, max_classes)
+    return st.one_of(atoms(*limits), ramps(*limits)).map(lambda family: family.distribution)
+
+
+def samples(
+    distribution: Distribution | None = None,
+    *,
+    min_size: int = 1,
+    max_size: int = 20,
+    min_features: int = 1,
+    max_features: int = 2,
+    min_classes: int = 2,
+    max_classes: int = 3,
+) -> st.SearchStrategy[Sample]:
+    """Pairs (X, y), of shapes (n, d) and (n,), with labels from 0 to K - 1. A class may be absent.
+
+    With a `distribution` the rows are sampled from it, and it sets d and K. Without one they lie
+    in the unit cube, often repeated or on cell edges. Shrinks towards fewer rows.
+
+    >>> from hypothesis import given
+    >>> @given(distributions().flatmap(lambda each: samples(each, min_size=3)))
+    ... def test_sizes(sample):
+    ...     X, y = sample
+    ...     assert len(X) == len(y) >= 3
+    >>> test_sizes()
+    """
+    sizes = _sizes("size", min_size, max_size, least=1)
+    if distribution is not None:
+        seeds = st.integers(0, 2**32 - 1)
+        return st.builds(lambda n, seed: distribution.sample(n, rng=seed), sizes, seeds)
+
+    def rows(shape: tuple[int, int]) -> st.SearchStrategy[Sample]:
+        row = st.tuples(_points(shape[0]), st.integers(0, shape[1] - 1))
+        return st.lists(row, min_size=min_size, max_size=max_size).map(
+            lambda drawn: (np.array([x for x, _ in drawn]), np.array([y for _, y in drawn]))
+        )
+
+    return _shapes(min_features, max_features, min_classes, max_classes).flatmap(rows)
+
+
+# The two families below are plain numbers, so that a reference can work from them without
+# reading anything back from `theory`. They serve the built-in claims and are not public.
+
+
+@dataclass(frozen=True)
+class Atoms:
+    """Distinct points, with P(X = points[i], Y = k) in proportion to weights[i][k]."""
+
+    points: tuple[tuple[float, ...], ...]
+    weights: tuple[tuple[int, ...], ...]
+
+    @property
+    def n_features(self) -> int:
+        return len(self.points[0])
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.weights[0])
+
+    @cached_property
+    def joint(self) -> tuple[Vector, ...]:
+        total = sum(map(sum, self.weights))
+        return tuple(tuple(Fraction(weight, total) for weight in row) for row in self.weights)
+
+    @cached_property
+    def distribution(self) -> FiniteDistribution:
+        return FiniteDistribution(self.points, self.joint)
+
+
+@dataclass(frozen=True)
+class Ramps:
+    """A density and a posterior that are linear between knots along one axis of the unit cube.
+
+    Each piece has a pair of heights, in proportion to the density at its two ends, and a pair of
+    weight vectors, each in proportion to the posterior at one end.
+    """
+
+    knots: Vector
+    heights: tuple[tuple[int, int], ...]
+    weights: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]
+    n_features: int = 1
+    axis: int = 0
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.weights[0][0])
+
+    @cached_property
+    def pieces(self) -> list[tuple[Vector, Vector, tuple[Vector, ...]]]:
+        """For each piece: its ends, the density at them, and the posterior at them."""
+        ends = list(pairwise((Fraction(0), *self.knots, Fraction(1))))
+        area = sum((b - a) * sum(pair) / 2 for (a, b), pair in zip(ends, self.heights, strict=True))
+        return [
+            (span, (pair[0] / area, pair[1] / area), tuple(map(_normalised, weights)))
+            for span, pair, weights in zip(ends, self.heights, self.weights, strict=True)
+        ]
+
+    @cached_property
+    def distribution(self) -> SymbolicDistribution:
+        variables = sympy.symbols(f"x_0:{self.n_features}")
+        x = variables[self.axis]
+        conditions = [*(x < knot for knot in self.knots), True]
+
+        def joined(values: list[Vector]) -> sympy.Expr:
+            lines = [
+                left + (right - left) / (b - a) * (x - a)
+                for ((a, b), _, _), (left, right) in zip(self.pieces, values, strict=True)
+            ]
+            return sympy.Piecewise(*zip(lines, conditions, strict=True))
+
+        density = joined([heights for _, heights, _ in self.pieces])
+        posterior = [
+            joined([(left[k], right[k]) for _, _, (left, right) in self.pieces])
+            for k in range(self.n_classes)
+        ]
+        eta = posterior[1] if self.n_classes == 2 else posterior
+        return SymbolicDistribution(eta, variables, density=density)
+
+
+def atoms(
+    min_features: int = 1, max_features: int = 2, min_classes: int = 2, max_classes: int = 2
+) -> st.SearchStrategy[Atoms]:
+    return _shapes(min_features, max_features, min_classes, max_classes).flatmap(_atoms)
+
+
+def ramps(
+    min_features: int = 1,
+    max_features: int = 2,
+    min_classes: int = 2,
+    max_classes: int = 2,
+    *,
+    jumps: bool = True,
+) -> st.SearchStrategy[Ramps]:
+    shapes = _shapes(min_features, max_features, min_classes, max_classes)
+    return shapes.flatmap(lambda shape: _ramps(*shape, jumps))
+
+
+@cache
+def _atoms(shape: tuple[int, int]) -> st.SearchStrategy[Atoms]:
+    table = st.dictionaries(_points(shape[0]), _weights(shape[1]), min_size=1, max_size=6)
+    return table.map(lambda drawn: Atoms(tuple(drawn), tuple(drawn.values())))
+
+
+@st.composite
+def _ramps(draw: st.DrawFn, n_features: int, n_classes: int, jumps: bool) -> Ramps:
+    knots = sorted(draw(st.lists(_KNOTS, max_size=2, unique=True)))
+    heights = draw(_small_weights(2 * len(knots) + 2))
+    weights, right = [], draw(_weights(n_classes))
+    for position in range(len(knots) + 1):
+        left = draw(_weights(n_classes)) if position and jumps and draw(st.booleans()) else right
+        right = draw(_weights(n_classes)) if draw(st.integers(0, 3)) else left
+        weights.append((left, right))
+    pairs = tuple(zip(heights[::2], heights[1::2], strict=True))
+    axis = draw(st.integers(0, n_features - 1))
+    return Ramps(tuple(knots), pairs, tuple(weights), n_features, axis)
+
+
+@cache
+def _small_weights(size: int) -> st.SearchStrategy[tuple[int, ...]]:
+    drawn = st.tuples(*[st.integers(0, 4)] * size)
+    return drawn.map(lambda weights: weights if any(weights) else (1,) * size)
+
+
+@cache
+def _weights(size: int) -> st.SearchStrategy[tuple[int, ...]]:
+    small = _small_weights(size)
+    nearly_tied = small.map(lambda weights: tuple(10**9 + weight for weight in weights))
+    return st.one_of(small, st.tuples(*[st.integers(1, 60)] * size), nearly_tied)
+
+
+@cache
+def _vectors(size: int) -> st.SearchStrategy[Vector]:
+    return _weights(size).map(_normalised)
+
+
+@cache
+def _losses(size: int) -> st.SearchStrategy[tuple[Vector, ...]]:
+    def without_diagonal(rows: tuple[Vector, ...]) -> tuple[Vector, ...]:
+        return tuple(
+            tuple(abs(cost) * (i != j) for j, cost in enumerate(row)) for i, row in enumerate(rows)
+        )
+
+    general = st.tuples(*[st.tuples(*[_COSTS] * size)] * size)
+    zero_one = without_diagonal(((Fraction(1),) * size,) * size)
+    return st.one_of(st.just(zero_one), general.map(without_diagonal), general)
+
+
+@cache
+def _points(n_features: int) -> st.SearchStrategy[tuple[float, ...]]:
+    return st.tuples(*[_COORDINATES] * n_features)
+
+
+def _normalised(weights: tuple[int, ...]) -> Vector:
+    return tuple(Fraction(weight, sum(weights)) for weight in weights)
+
+
+def _shapes(
+    min_features: int, max_features: int, min_classes: int, max_classes: int
+) -> st.SearchStrategy[tuple[int, int]]:
+    return st.tuples(
+        _sizes("features", min_features, max_features, least=1),
+        _sizes("classes", min_classes, max_classes, least=2),
+    )
+
+
+def _sizes(name: str, low: int, high: int, *, least: int) -> st.SearchStrategy[int]:
+    if not (isinstance(low, int) and isinstance(high, int) and least <= low <= high):
+        raise InvalidArgument(
+            f"min_{name}={low!r} and max_{name}={high!r} give no range. "
+            f"Give integers with {least} <= min_{name} <= max_{name}."
+        )
+    return st.integers(low, high)

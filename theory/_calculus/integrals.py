@@ -1,0 +1,107 @@
+"""Integrals of smooth formulas over regions: in closed form, or enclosed by Arb."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import prod
+
+import sympy as sp
+from flint import acb, arb, fmpq
+
+from .._errors import NoClosedFormError
+from .antiderivatives import antiderivative
+from .balls import evaluate, value_range
+from .cylinders import Cell, Limit
+from .points import Point
+from .regions import Region
+from .ring import (
+    CACHE,
+    Ring,
+    expand,
+    is_polynomial,
+    polynomial_at,
+    symbols_of,
+    to_rational,
+    univariate,
+)
+
+_TOLERANCE = 2.0**-80
+
+
+def exact_integral(pieces: Iterable[tuple[Cell, sp.Expr]]) -> sp.Expr:
+    """The sum of each formula's integral over its cell. Callers check it by quadrature."""
+    return expand(sp.Add(*(_over_cell(expr, cell) for cell, expr in pieces)))
+
+
+def _over_cell(expr: sp.Expr, cell: Cell) -> sp.Expr:
+    ends = {x: (low.point.rational, high.point.rational) for x, low, high in cell.limits}
+    is_box = not any(low.curve or high.curve for _, low, high in cell.limits)
+    if is_box and is_polynomial(expr) and all(None not in side for side in ends.values()):
+        return to_rational(over_box(expr, ends))
+    for x, low, high in reversed(cell.limits):
+        if expr == 0:
+            break
+        primitive = antiderivative(expr, x)
+        expr = _at(primitive, x, high, "-") - _at(primitive, x, low, "+")
+    return expr
+
+
+@lru_cache(CACHE)
+def monomials(expr: sp.Expr) -> list[tuple[dict[sp.Symbol, int], fmpq]]:
+    ring = Ring([expr])
+    terms = ring.lift(expr).terms()
+    return [(dict(zip(ring.parts, map(int, powers), strict=True)), c) for powers, c in terms]
+
+
+def moment(power: int, low: fmpq, high: fmpq) -> fmpq:
+    return (high ** (power + 1) - low ** (power + 1)) / (power + 1)
+
+
+def over_box(polynomial: sp.Expr, sides: dict[sp.Symbol, tuple[fmpq, fmpq]]) -> fmpq:
+    terms = (
+        c * prod(moment(powers.get(x, 0), *side) for x, side in sides.items())
+        for powers, c in monomials(polynomial)
+    )
+    return sum(terms, fmpq(0))
+
+
+def _at(primitive: sp.Expr, x: sp.Symbol, limit: Limit, side: str) -> sp.Expr:
+    minimal = None if limit.curve else limit.point.polynomial
+    if minimal is not None and is_polynomial(primitive) and symbols_of(primitive) == {x}:
+        return polynomial_at(univariate(primitive) % minimal, limit.exact)
+    value = primitive.xreplace({x: limit.exact})
+    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+        try:
+            value = sp.limit(primitive, x, limit.exact, side)
+        except Exception:  # SymPy's limits give up with errors of many kinds
+            value = sp.nan
+    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.Limit, sp.AccumBounds):
+        raise NoClosedFormError(f"{primitive} has no known limit at {x} = {limit.exact}")
+    return value
+
+
+def enclosure(pieces: Iterable[tuple[Region, sp.Expr]], bound: float) -> arb:
+    """A ball around the sum of the integrals, in one variable, of formulas within +-bound."""
+    total = arb(0)
+    for region, expr in pieces:
+        ((x, (low, high)),) = region.sides.items()
+        total += _enclose(expr, x, low, high, bound)
+    return total
+
+
+def _enclose(expr: sp.Expr, x: sp.Symbol, low: Point, high: Point, bound: float) -> arb:
+    if is_polynomial(expr):
+        primitive = univariate(expr).integral()
+        top, bottom = (primitive.numer()(end.ball) for end in (high, low))
+        return (top - bottom) / primitive.denom()
+
+    def integrand(z: acb, analytic: bool) -> acb:
+        value = acb(evaluate(expr, {x: z}))
+        if value.is_finite() or analytic:
+            return value
+        # Next to a singular point Arb asks only for a crude bound, on a short real interval.
+        least, most = value_range(expr, {x: (z.real.lower(), z.real.upper())})
+        return acb(max(least, arb(-bound)).union(min(most, arb(bound))))
+
+    a, b = low.ball.mid(), high.ball.mid()
+    inner = acb.integral(integrand, a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE * bound).real
+    return inner + arb(0, bound) * (low.ball.rad() + high.ball.rad())

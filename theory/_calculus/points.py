@@ -1,0 +1,108 @@
+"""Real numbers that are located first, and given a closed form only on demand."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+import sympy as sp
+from flint import arb, fmpq, fmpq_poly
+
+from .._errors import NoClosedFormError
+from .balls import constant_ball, midpoint, real_roots
+from .ring import CACHE, expand, to_rational, univariate
+
+
+class Point:
+    """A ball around a number. An algebraic number also has its irreducible polynomial."""
+
+    def __init__(
+        self, ball: arb, solve: Callable[[], sp.Expr], polynomial: fmpq_poly | None = None
+    ) -> None:
+        self.ball, self._solve, self.polynomial = ball, solve, polynomial
+        is_rational = polynomial is not None and polynomial.degree() == 1
+        self.rational: fmpq | None = -polynomial[0] / polynomial[1] if is_rational else None  # type: ignore[index]
+
+    @cached_property
+    def exact(self) -> sp.Expr:
+        return self._solve()
+
+    def __float__(self) -> float:
+        return float(self.ball)
+
+    def compare(self, other: "Point") -> int:
+        """-1 or 1; or 0 if the two cannot be told apart."""
+        if self.rational is not None and other.rational is not None:
+            return (self.rational > other.rational) - (self.rational < other.rational)
+        return (self.ball > other.ball) - (self.ball < other.ball)
+
+    def merge(self, other: "Point") -> "Point":
+        """One point for two that compare equal. Its closed form needs a proof that they are."""
+        if self is other or (self.rational is not None and self.rational == other.rational):
+            return self
+
+        def solve() -> sp.Expr:
+            if not is_zero(self.exact - other.exact):
+                raise NoClosedFormError(f"{self.exact} and {other.exact} cannot be told apart")
+            return min(self.exact, other.exact, key=sp.count_ops)
+
+        return Point(self.ball.union(other.ball), solve)
+
+
+def rational_point(value: fmpq) -> Point:
+    return Point(arb(value), lambda: to_rational(value), fmpq_poly([-value, 1]))
+
+
+ZERO, ONE = rational_point(fmpq(0)), rational_point(fmpq(1))
+
+
+def between(low: Point, high: Point, share: fmpq = fmpq(1, 2)) -> fmpq:  # noqa: B008
+    """A short rational number strictly between two points, near that share of the way."""
+    if low.rational is not None and high.rational is not None:
+        return low.rational + share * (high.rational - low.rational)
+    a, b = midpoint(low.ball.upper()), midpoint(high.ball.lower())
+    scale = 2 ** (int((1 / (b - a)).ceil()).bit_length() + 8)
+    return fmpq(((a + share * (b - a)) * scale).floor(), scale)
+
+
+@lru_cache(CACHE)
+def polynomial_zeros(irreducible: sp.Expr) -> tuple[Point, ...]:
+    """The real zeros of an irreducible rational polynomial, in increasing order."""
+    polynomial = univariate(irreducible)
+    if polynomial.degree() == 1:
+        return (rational_point(-polynomial[0] / polynomial[1]),)
+    return tuple(
+        Point(ball, lambda index=index: _algebraic(polynomial, index), polynomial)  # type: ignore[misc]
+        for index, ball in enumerate(real_roots(polynomial))
+    )
+
+
+def _algebraic(polynomial: fmpq_poly, index: int) -> sp.Expr:
+    coefficients = [to_rational(c) for c in reversed(polynomial.coeffs())]
+    if len(coefficients) == 3:
+        a, b, c = coefficients
+        return -b / (2 * a) + (2 * index - 1) * sp.sqrt((b**2 - 4 * a * c) / (4 * a**2))
+    return sp.rootof(sp.Poly(coefficients, sp.Symbol("x")), index, radicals=True)
+
+
+@lru_cache(CACHE)
+def is_zero(expr: sp.Expr) -> bool:
+    """Whether algebra shows that the formula is 0. False does not show the opposite."""
+    if expand(expr) == 0:
+        return True
+    if expr.is_number and not constant_ball(expr).contains(0):
+        return False
+    if sp.expand(expr.as_numer_denom()[0]) == 0 or sp.simplify(expr) == 0:
+        return True
+    if expr.is_number and expr.is_algebraic:
+        return bool(sp.minimal_polynomial(expr).is_Symbol)
+    return bool(sp.expand(expr.rewrite(sp.exp).as_numer_denom()[0]) == 0)
+
+
+def constant_sign(expr: sp.Expr) -> int:
+    if expr.is_Rational:
+        return (expr.p > 0) - (expr.p < 0)
+    ball = constant_ball(expr)
+    if not ball.contains(0):
+        return 1 if ball > 0 else -1
+    if is_zero(expr):
+        return 0
+    raise NoClosedFormError(f"the sign of {expr} is not known")

@@ -1,0 +1,114 @@
+"""Open subsets of the unit cube, and how the sign of a formula divides them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy as sp
+from flint import arb, fmpq
+
+from .._errors import NoClosedFormError
+from .balls import Range, evaluate, value_range
+from .points import ONE, ZERO, Point, between, constant_sign, is_zero
+from .ring import factorise, is_polynomial, symbols_of, univariate
+from .zeros import cut
+
+Side = tuple[Point, Point]
+Sample = Mapping[sp.Symbol, fmpq]
+
+# Places that no ordinary formula singles out.
+_SHARES = (fmpq(1, 2), fmpq(389, 1009), fmpq(733, 1013), fmpq(127, 1019))
+
+
+@dataclass(frozen=True)
+class Region:
+    """The part of a box on which some factors, each in several variables, have given signs."""
+
+    sides: Mapping[sp.Symbol, Side]
+    signs: tuple[tuple[sp.Expr, int], ...] = ()
+
+    @classmethod
+    def cube(cls, variables: tuple[sp.Symbol, ...]) -> "Region":
+        return cls(dict.fromkeys(variables, (ZERO, ONE)))
+
+    def with_side(self, x: sp.Symbol, low: Point, high: Point) -> "Region":
+        return Region({**self.sides, x: (low, high)}, self.signs)
+
+    def box(self) -> dict[sp.Symbol, Range]:
+        return {x: (low.ball.lower(), high.ball.upper()) for x, (low, high) in self.sides.items()}
+
+    def centre(self) -> dict[sp.Symbol, fmpq]:
+        return {x: between(*side) for x, side in self.sides.items()}
+
+    def is_rational_box(self) -> bool:
+        ends = (end for side in self.sides.values() for end in side)
+        return not self.signs and all(end.rational is not None for end in ends)
+
+
+def ball_at(expr: sp.Expr, sample: Sample) -> arb:
+    return evaluate(expr, {x: arb(value) for x, value in sample.items()})
+
+
+def split(region: Region, expr: sp.Expr) -> list[tuple[Region, int]]:
+    """Parts of the region, each with the sign that a smooth formula has almost all over it.
+
+    The sign is 0 only where the formula vanishes identically. A part may be empty.
+    """
+    constant, factors = factorise(expr)
+    sign = constant_sign(constant)
+    if sign == 0 or any(_vanishes(factor, region) for factor, _ in factors):
+        return [(region, 0)]
+    parts = [(region, sign)]
+    for factor, multiplicity in factors:
+        if multiplicity % 2:
+            parts = [(r, s * t) for part, s in parts for r, t in _split_by_factor(part, factor)]
+    return parts
+
+
+def _vanishes(factor: sp.Expr, region: Region) -> bool:
+    """Whether an identity such as sin(x)**2 + cos(x)**2 = 1 makes the factor 0."""
+    if is_polynomial(factor):
+        return False
+    for shift in range(1, len(_SHARES)):
+        sample = {
+            x: between(*side, _SHARES[(shift + i) % len(_SHARES)])
+            for i, (x, side) in enumerate(region.sides.items())
+        }
+        if not ball_at(factor, sample).contains(0):
+            return False
+    return is_zero(factor)
+
+
+def _split_by_factor(region: Region, factor: sp.Expr) -> list[tuple[Region, int]]:
+    variables = symbols_of(factor)
+    if len(variables) == 1:
+        (x,) = variables
+        return [
+            (region.with_side(x, low, high), _sign_between(factor, x, low, high))
+            for low, high in pairwise(cut(factor, *region.sides[x]))
+        ]
+    for known, sign in region.signs:
+        if known == factor:
+            return [(region, sign)]
+    least, most = value_range(factor, region.box())
+    if least >= 0 or most <= 0:
+        return [(region, 1 if least >= 0 else -1)]
+    return [(Region(region.sides, (*region.signs, (factor, sign))), sign) for sign in (-1, 1)]
+
+
+def _sign_between(factor: sp.Expr, x: sp.Symbol, low: Point, high: Point) -> int:
+    if is_polynomial(factor):
+        return 1 if univariate(factor)(between(low, high)) > 0 else -1
+    return nonzero_sign(factor, {x: between(low, high)})
+
+
+def nonzero_sign(factor: sp.Expr, sample: Sample) -> int:
+    """The sign of a formula at a point that is known not to be one of its zeros."""
+    value = ball_at(factor, sample)
+    if value.contains(0):
+        raise NoClosedFormError(f"the sign of {factor} at {place(sample)} is not known")
+    return 1 if value > 0 else -1
+
+
+def place(sample: Sample) -> str:
+    return ", ".join(f"{x} = {float(value):.10g}" for x, value in sample.items())

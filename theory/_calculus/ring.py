@@ -1,0 +1,167 @@
+"""Fast algebra: a formula as a FLINT polynomial in its variables and its other parts."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import comb, prod
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+
+from .._errors import NoClosedFormError
+
+CACHE = 4096
+
+# FLINT cannot be interrupted, so what would keep it busy is refused beforehand.
+_MOST_TERMS = 200_000
+
+
+def to_fmpq(number: sp.Rational) -> fmpq:
+    return fmpq(number.p, number.q)
+
+
+def to_rational(number: fmpq) -> sp.Rational:
+    return sp.Rational(int(number.p), int(number.q))
+
+
+def _as_power(expr: sp.Expr) -> tuple[sp.Expr, int]:
+    """(b, n) with expr = b**n and n a natural number, as large as it can be."""
+    if expr.is_Pow and expr.exp.is_Integer:
+        return (expr.base, int(expr.exp)) if expr.exp > 0 else (1 / expr.base, -int(expr.exp))
+    return expr, 1
+
+
+@lru_cache(CACHE)
+def generators(expr: sp.Expr) -> frozenset[sp.Expr]:
+    """The parts, such as x, pi and sin(x), in which `expr` is a rational polynomial."""
+    if expr.is_Rational:
+        return frozenset()
+    if expr.is_Add or expr.is_Mul:
+        return frozenset().union(*map(generators, expr.args))
+    base, power = _as_power(expr)
+    return generators(base) if power > 1 else frozenset([expr])
+
+
+@lru_cache(CACHE)
+def symbols_of(expr: sp.Expr) -> frozenset[sp.Symbol]:
+    return frozenset().union(*(part.free_symbols for part in generators(expr)))
+
+
+def is_polynomial(expr: sp.Expr) -> bool:
+    """Whether `expr` is a polynomial with rational coefficients."""
+    return all(part.is_Symbol for part in generators(expr))
+
+
+class Ring:
+    """The polynomials in the generators of some formulas."""
+
+    def __init__(self, exprs: Iterable[sp.Expr]) -> None:
+        self.parts = sorted(frozenset().union(*map(generators, exprs)), key=sp.default_sort_key)
+        self.context = fmpq_mpoly_ctx.get(("g", len(self.parts)), "lex")
+        self._lifted = dict(zip(self.parts, self.context.gens(), strict=True))
+
+    def lift(self, expr: sp.Expr) -> fmpq_mpoly:
+        if expr.is_Rational:
+            return self.context.constant(to_fmpq(expr))
+        if expr not in self._lifted:
+            self._lifted[expr] = self._expand(expr)
+        return self._lifted[expr]
+
+    def _expand(self, expr: sp.Expr) -> fmpq_mpoly:
+        if expr.is_Add:
+            return sum(map(self.lift, expr.args))
+        if expr.is_Mul:
+            terms = [self.lift(arg) for arg in expr.args]
+            self._check_size(prod(map(len, terms)), sum(t.total_degree() for t in terms))
+            return prod(terms)
+        base, power = _as_power(expr)
+        lifted = self.lift(base)
+        self._check_size(comb(len(lifted) + power - 1, power), lifted.total_degree() * power)
+        return lifted**power
+
+    def _check_size(self, n_terms: int, degree: int) -> None:
+        if n_terms > _MOST_TERMS and comb(int(degree) + len(self.parts), int(degree)) > _MOST_TERMS:
+            raise NoClosedFormError(f"the formula expands to more than {_MOST_TERMS:,} terms")
+
+    def lower(self, polynomial: fmpq_mpoly) -> sp.Expr:
+        return sp.Add(*(self.monomial(powers, c) for powers, c in polynomial.terms()))
+
+    def monomial(self, powers: Iterable[int], coefficient: fmpq) -> sp.Expr:
+        factors = [part ** int(n) for part, n in zip(self.parts, powers, strict=True) if n]
+        return sp.Mul(to_rational(coefficient), *factors)
+
+
+def expand(expr: sp.Expr) -> sp.Expr:
+    """Multiply out sums and products, but leave the arguments of functions alone."""
+    if expr.is_Rational:
+        return expr
+    ring = Ring([expr])
+    return ring.lower(ring.lift(expr))
+
+
+@lru_cache(CACHE)
+def univariate(expr: sp.Expr) -> fmpq_poly:
+    """A rational polynomial in one generator at most."""
+    if expr.is_Rational:
+        return fmpq_poly([to_fmpq(expr)])
+    if expr.is_Add:
+        return sum(map(univariate, expr.args))
+    if expr.is_Mul:
+        return prod(map(univariate, expr.args))
+    base, power = _as_power(expr)
+    return univariate(base) ** power if power > 1 else fmpq_poly([0, 1])
+
+
+def polynomial_at(polynomial: fmpq_poly, x: sp.Expr) -> sp.Expr:
+    return sp.Add(*(to_rational(c) * x**n for n, c in enumerate(polynomial.coeffs()) if c))
+
+
+@lru_cache(CACHE)
+def coefficients(expr: sp.Expr, part: sp.Expr) -> tuple[sp.Expr, ...]:
+    """The coefficients of `expr` as a polynomial in one generator, lowest power first."""
+    ring = Ring([expr, part])
+    polynomial, i = ring.lift(expr), ring.parts.index(part)
+    groups: list[list[sp.Expr]] = [[] for _ in range(max(polynomial.degrees()[i], 0) + 1)]
+    for powers, c in polynomial.terms():
+        groups[powers[i]].append(ring.monomial((*powers[:i], 0, *powers[i + 1 :]), c))
+    return tuple(sp.Add(*group) for group in groups)
+
+
+def parts_with(expr: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    return [part for part in generators(expr) if x in part.free_symbols]
+
+
+def has_denominator(expr: sp.Expr) -> bool:
+    return any(p.is_Pow and p.exp.is_negative and p.base.free_symbols for p in generators(expr))
+
+
+@lru_cache(CACHE)
+def factorise(expr: sp.Expr) -> tuple[sp.Expr, tuple[tuple[sp.Expr, int], ...]]:
+    """A constant, and irreducible factors with their multiplicities, with the sign of `expr`.
+
+    A denominator counts as a factor. Exponentials and roots are positive, and are left out.
+    """
+    if expr.is_Rational:
+        return expr, ()
+    if has_denominator(expr):
+        expr = sp.Mul(*expr.as_numer_denom())
+    ring = Ring([expr])
+    content, irreducibles = ring.lift(expr).factor()
+    constant, factors = to_rational(content), []
+    for polynomial, multiplicity in irreducibles:
+        factor = ring.lower(polynomial)
+        if not symbols_of(factor):
+            constant *= factor ** int(multiplicity)
+        elif not (isinstance(factor, sp.exp) or (factor.is_Pow and not factor.exp.is_Integer)):
+            factors.append((factor, int(multiplicity)))
+    return constant, tuple(factors)
+
+
+def degree(expr: sp.Basic) -> int:
+    """A bound on the degree that expanding `expr` can reach, found without expanding it."""
+    if expr.is_Atom or isinstance(expr, sp.CRootOf):
+        return int(expr.is_Symbol)
+    if expr.is_Mul:
+        return sum(map(degree, expr.args))
+    if expr.is_Pow and expr.exp.is_Rational:
+        return degree(expr.base) * int(sp.ceiling(abs(expr.exp)))
+    return max(map(degree, expr.args), default=0)

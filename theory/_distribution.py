@@ -1,0 +1,221 @@
+"""What every distribution of a labelled point (X, Y) can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import NoClosedFormError
+from ._loss import Loss, as_loss
+from ._numbers import Floats, as_count, as_points
+
+# Maps posteriors of shape (n, K) to values of shape (n,).
+Score = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A numerical value, its error and the method that gave it.
+
+    Attributes
+    ----------
+    value : float
+    error : float
+        How far the truth may be from `value`, in the sense that `method` gives.
+    method : str
+        "closed form" and "enclosure": the error is a guarantee. "quadrature": it is the
+        rule's own estimate. "monte carlo": it is four standard errors.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> estimate = named("sine").estimate_bayes_risk()
+    >>> round(estimate.value, 12), estimate.error < 1e-15, estimate.method
+    (0.181690113816, True, 'enclosure')
+    """
+
+    value: float
+    error: float
+    method: str
+
+    def __float__(self) -> float:
+        return self.value
+
+
+class Distribution(ABC):
+    """The joint law of features X and a label Y in {0, ..., K - 1}.
+
+    Attributes
+    ----------
+    n_features, n_classes : int
+    smoothness : (L, alpha) or None
+        Where known, for two classes: |eta(x) - eta(z)| <= L ||x - z||**alpha.
+    margin : (C, beta) or None
+        Where known, for two classes: P(0 < |eta(X) - 1/2| <= t) <= C t**beta for all t > 0.
+    source : str or None
+        Where a catalogue entry comes from.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> linear = named("linear")
+    >>> linear.eta([[0.25]])
+    array([[0.75, 0.25]])
+    >>> linear.bayes_risk(loss=[[0, 1], [3, 0]])
+    3/8
+    >>> X, y = linear.sample(100, rng=0)
+    >>> X.shape, y.shape
+    ((100, 1), (100,))
+    """
+
+    n_features: int
+    n_classes: int
+    _entry: "Entry | None" = None
+
+    @property
+    def smoothness(self) -> tuple[sp.Expr, sp.Expr] | None:
+        return (self._entry and self._entry.smoothness) or self._smoothness()
+
+    @property
+    def margin(self) -> tuple[sp.Expr, sp.Expr] | None:
+        return self._entry.margin if self._entry else None
+
+    @property
+    def source(self) -> str | None:
+        return self._entry.source if self._entry else None
+
+    def eta(self, X: ArrayLike) -> Floats:
+        """The posteriors P(Y = k | X = x), of shape (n, K), at points of shape (n, d)."""
+        return self._eta(as_points(X, "X", self.n_features))
+
+    def sample(self, n: int, *, rng: Any = None) -> tuple[Floats, NDArray[np.intp]]:
+        """Draw X of shape (n, d) and y of shape (n,). `rng` is a seed or a Generator."""
+        return self._sample(as_count(n, "n", least=0), np.random.default_rng(rng))
+
+    def bayes_risk(self, *, loss: Any = None) -> sp.Expr:
+        """The least risk of any rule, as an exact number.
+
+        `loss` has shape (K, K) and is indexed [true, predicted]; None is the 0-1 loss.
+        Raises `NoClosedFormError` rather than approximate.
+        """
+        try:
+            return self._bayes_risk(as_loss(loss, self.n_classes))
+        except NoClosedFormError as error:
+            raise NoClosedFormError(
+                f"No closed form was found for the Bayes risk: {error}. "
+                "Call estimate_bayes_risk() for a value with its error."
+            ) from None
+
+    def estimate_bayes_risk(self, *, loss: Any = None) -> Estimate:
+        """The Bayes risk as a float with its error. Every call gives the same result."""
+        return self._estimate_bayes_risk(as_loss(loss, self.n_classes))
+
+    @abstractmethod
+    def _eta(self, X: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]: ...
+
+    @abstractmethod
+    def _bayes_risk(self, loss: Loss) -> sp.Expr: ...
+
+    @abstractmethod
+    def _estimate_mean(self, score: Score) -> Estimate:
+        """E score(eta(X)), numerically."""
+
+    @abstractmethod
+    def _describe(self) -> str: ...
+
+    @abstractmethod
+    def _latex(self) -> str: ...
+
+    @abstractmethod
+    def _arguments(self) -> str:
+        """The defining arguments as text, from which `_restore` rebuilds the distribution."""
+
+    @abstractmethod
+    def _restore(self, arguments: str) -> None: ...
+
+    def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
+        return self._estimate_mean(least_cost(loss))
+
+    def _mean(self, polynomial: sp.Poly) -> sp.Expr:
+        """E polynomial(eta(X)), exactly; the polynomial has one generator a class."""
+        raise NoClosedFormError(f"{self!r} has no exact integrals of its posterior")
+
+    def _smoothness(self) -> tuple[sp.Expr, sp.Expr] | None:
+        return None
+
+    def __repr__(self) -> str:
+        return self._entry.call if self._entry else self._describe()
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self._latex()}$"
+
+    # The state is text alone. A pickle of SymPy objects records which of them are shared, which
+    # depends on SymPy's cache, so equal distributions would hash differently.
+    def __getstate__(self) -> dict[str, Any]:
+        entry = self._entry.to_text() if self._entry else None
+        return {"version": 1, "arguments": self._arguments(), "entry": entry}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] != 1:
+            raise ValueError(
+                f"This distribution was stored in format {state['version']}, and this release "
+                "reads format 1. Upgrade bayesproof."
+            )
+        self._restore(state["arguments"])
+        if state["entry"]:
+            self._entry = Entry.from_text(state["entry"])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the catalogue knows about one of its distributions."""
+
+    call: str
+    source: str
+    smoothness: tuple[sp.Expr, sp.Expr] | None = None
+    margin: tuple[sp.Expr, sp.Expr] | None = None
+
+    def to_text(self) -> str:
+        return sp.srepr([self.call, self.source, self.smoothness, self.margin], order="none")
+
+    @classmethod
+    def from_text(cls, text: str) -> "Entry":
+        return cls(*from_srepr(text))
+
+
+def from_srepr(text: str) -> Any:
+    pair = sp.functions.elementary.piecewise.ExprCondPair
+    return sp.parse_expr(text, {"ExprCondPair": pair}, transformations=())
+
+
+def least_cost(loss: Loss) -> Score:
+    matrix = np.array(loss, dtype=float)
+    return lambda posterior: (posterior @ matrix).min(axis=1)
+
+
+def rounded(number: sp.Expr) -> Estimate:
+    """An exact number as an estimate, whose only error is that of a double."""
+    value = float(number.evalf(30))
+    return Estimate(value, float(np.spacing(abs(value))), "closed form")
+
+
+def draw_labels(posterior: Floats, rng: np.random.Generator) -> NDArray[np.intp]:
+    steps = np.cumsum(posterior, axis=1)
+    # Scaling by the total keeps rounding from ever giving a class of probability 0.
+    u = rng.random(len(posterior)) * steps[:, -1]
+    return (u[:, np.newaxis] >= steps[:, :-1]).sum(axis=1)
+
+
+def check_distribution(distribution: Any) -> None:
+    if not isinstance(distribution, Distribution):
+        raise ValueError(
+            f"distribution is {distribution!r}. Give a Distribution, such as named('linear') "
+            "or SymbolicDistribution(eta, x)."
+        )

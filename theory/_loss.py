@@ -1,0 +1,128 @@
+"""Loss matrices, indexed [true, predicted], and the decisions that they imply."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from ._numbers import as_constant, as_expression, as_fraction, as_table, check_probabilities
+
+Loss = tuple[tuple[Fraction, ...], ...]
+
+TIES = ("last", "first")
+
+
+def as_loss(loss: Any, n_classes: int) -> Loss:
+    """The loss as exact fractions; None is the 0-1 loss."""
+    return tuple(tuple(as_fraction(x, "loss") for x in row) for row in _rows(loss, n_classes))
+
+
+def _rows(loss: Any, n_classes: int) -> Any:
+    if loss is None:
+        return 1 - np.eye(n_classes, dtype=int)
+    table = as_table(loss)
+    if table.shape != (n_classes, n_classes):
+        raise ValueError(
+            f"loss has shape {table.shape}, but there are {n_classes} classes. "
+            f"Give a {n_classes} x {n_classes} matrix, indexed [true, predicted]."
+        )
+    return table
+
+
+def costs(weights: Sequence[Any], loss: Sequence[Sequence[Any]]) -> list[Any]:
+    """The loss of each decision, summed over the true classes with these weights."""
+    return [
+        sum(weight * entry for weight, entry in zip(weights, column, strict=True))
+        for column in zip(*loss, strict=True)
+    ]
+
+
+def decide(counts: Sequence[int], loss: Sequence[Sequence[Any]], ties: str) -> int:
+    """The class that a counting rule predicts."""
+    totals = costs(counts, loss)
+    least = min(totals)
+    return totals.index(least) if ties == "first" else len(totals) - 1 - totals[::-1].index(least)
+
+
+def conditional_risks(posterior: Any, *, loss: Any = None) -> tuple[sp.Expr, ...]:
+    """The expected loss of predicting each class, exactly.
+
+    Parameters
+    ----------
+    posterior : sequence of shape (K,)
+        Class probabilities that total 1: numbers or SymPy expressions.
+    loss : matrix of shape (K, K), optional
+        Indexed [true, predicted]; None is the 0-1 loss. Entries may be expressions.
+
+    Examples
+    --------
+    >>> conditional_risks([0.6, 0.2, 0.2])
+    (2/5, 4/5, 4/5)
+    """
+    table = as_table(posterior)
+    if table.ndim != 1 or not table.size:
+        raise ValueError(
+            f"posterior has shape {table.shape}. Give one probability for each class, "
+            "such as [1 - eta, eta]."
+        )
+    weights = [_as_entry(value, "posterior") for value in table]
+    _check_posterior(weights)
+    matrix = [[_as_entry(value, "loss") for value in row] for row in _rows(loss, len(weights))]
+    return tuple(costs(weights, matrix))
+
+
+def _as_entry(value: Any, name: str) -> sp.Expr:
+    entry = as_expression(value, name)
+    return entry if entry.free_symbols else as_constant(entry, name)
+
+
+def _check_posterior(weights: list[sp.Expr]) -> None:
+    """Refuse what is wrong whatever values the symbols take."""
+    known = [weight for weight in weights if weight.is_number]
+    if len(known) == len(weights):
+        check_probabilities(weights, "posterior")
+        return
+    total = sp.expand(sp.Add(*weights))
+    if any(w.is_negative for w in weights) or sum(known) > 1 or (total.is_number and total != 1):
+        raise ValueError(
+            f"posterior is {weights}, which is not a probability vector for any value of its "
+            "symbols. Give entries >= 0 that total 1."
+        )
+
+
+def bayes_decisions(posterior: Any, *, loss: Any = None) -> tuple[int, ...]:
+    """Every class of least conditional risk, in increasing order.
+
+    The arguments are those of `conditional_risks`. Ties are exact.
+
+    Examples
+    --------
+    >>> bayes_decisions([0.1, 0.4, 0.1, 0.4])
+    (1, 3)
+    >>> bayes_decisions([0.75, 0.25], loss=[[0, 0.1], [0.3, 0]])
+    (0, 1)
+    """
+    risks = conditional_risks(posterior, loss=loss)
+    best = [0]
+    for k in range(1, len(risks)):
+        sign = _sign(risks[k] - risks[best[0]])
+        if sign <= 0:
+            best = [k] if sign < 0 else [*best, k]
+    return tuple(best)
+
+
+def _sign(difference: sp.Expr) -> int:
+    if not difference.is_Rational:
+        difference = sp.expand(difference)
+    if difference.is_positive:
+        return 1
+    if difference.is_negative:
+        return -1
+    if difference.equals(0):
+        return 0
+    raise ValueError(
+        f"The best class depends on the sign of {difference}, which is not known. "
+        "Give numbers, or compare the expressions from conditional_risks."
+    )

@@ -1,0 +1,125 @@
+"""Read users' numbers exactly. A float means the decimal typed: 0.1 is 1/10."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+_DOUBLE_BITS = 53
+
+
+def as_fraction(value: Any, name: str) -> Fraction:
+    """The rational number that `value` stands for."""
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, np.bool_):
+        return Fraction(int(value))
+    if isinstance(value, sp.Float) and value._prec == _DOUBLE_BITS and float(value):
+        value = float(value)  # SymPy prints a double with 15 digits, and so drops typed ones
+    is_decimal = isinstance(value, float | np.floating | Decimal | sp.Float)
+    if is_decimal and Decimal(str(value)).is_finite():
+        return Fraction(str(value))
+    raise ValueError(
+        f"{name} contains {value!r}, which is not a finite rational number. "
+        "Give integers, floats or fractions."
+    )
+
+
+def as_rational(value: Fraction) -> sp.Rational:
+    return sp.Rational(value.numerator, value.denominator)
+
+
+def as_expression(value: Any, name: str) -> sp.Expr:
+    """`value` as a SymPy expression without floats. Text is never parsed."""
+    if not isinstance(value, sp.Expr):
+        if not isinstance(value, numbers.Number | np.bool_):
+            raise ValueError(
+                f"{name} contains {value!r}, of type {type(value).__name__}. "
+                "Give a number or a SymPy expression."
+            )
+        return as_rational(as_fraction(value, name))
+    if value.has(sp.nan):
+        raise ValueError(f"{name} contains NaN: {value}. Give finite values.")
+    return value.xreplace({x: as_rational(as_fraction(x, name)) for x in value.atoms(sp.Float)})
+
+
+def as_constant(value: Any, name: str) -> sp.Expr:
+    """`value` as an exact real number, which may be irrational."""
+    number = as_expression(value, name)
+    if number.free_symbols:
+        raise ValueError(f"{name} contains the free symbol in {number}. Give it a value.")
+    if not number.is_real:
+        raise ValueError(f"{name} contains {number}. Give finite real numbers.")
+    return number
+
+
+def as_count(value: Any, name: str, *, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise ValueError(f"{name} is {value!r}. Give an integer that is at least {least}.")
+    return int(value)
+
+
+def as_choice(value: Any, name: str, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} is {value!r}. Give {' or '.join(map(repr, choices))}.")
+    return value
+
+
+def as_table(values: Any) -> NDArray[Any]:
+    """An array of the user's own scalars: casting float32 to float64 would change its decimal."""
+    if isinstance(values, sp.MatrixBase):
+        values = values.tolist()
+    if isinstance(values, Sequence) and not isinstance(values, str):
+        return np.array([_keep_scalars(value) for value in values], dtype=object)
+    return np.asarray(values, dtype=object if isinstance(values, Mapping | sp.Basic) else None)
+
+
+def _keep_scalars(value: Any) -> Any:
+    is_nested = isinstance(value, list | tuple | sp.MatrixBase) or np.ndim(value) > 0
+    if isinstance(value, sp.MatrixBase):
+        value = value.tolist()
+    return [_keep_scalars(item) for item in value] if is_nested else value
+
+
+def as_points(X: ArrayLike, name: str, n_features: int | None = None) -> Floats:
+    """`X` as finite doubles of shape (n, d). A flat list is n points of one feature."""
+    try:
+        given = np.asarray(X)
+        if given.dtype.kind in "cSU":
+            raise TypeError(f"its type is {given.dtype}")
+        points = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(
+            f"{name} is not a table of real numbers ({error}). Give one row for each point."
+        ) from error
+    if points.ndim == 1 and n_features in (None, 1):
+        points = points[:, np.newaxis]
+    if points.ndim != 2 or points.shape[1] == 0 or n_features not in (None, points.shape[1]):
+        raise ValueError(
+            f"{name} has shape {given.shape}. Give an array of shape (n, {n_features or 'd'}), "
+            "with one row for each point."
+        )
+    if not np.isfinite(points).all():
+        row = int(np.flatnonzero(~np.isfinite(points).all(axis=1))[0])
+        raise ValueError(f"{name} has NaN or infinity in row {row}. Drop or replace that row.")
+    return points
+
+
+def check_probabilities(values: Sequence[Any], name: str) -> None:
+    """Refuse exact numbers that are negative or do not total 1."""
+    for value in values:
+        if value < 0:
+            raise ValueError(f"{name} has the negative entry {value}. Give probabilities >= 0.")
+    total = sum(values)
+    if total != 1 and not (isinstance(total, sp.Expr) and total.equals(1)):
+        raise ValueError(
+            f"{name} totals {total} ({float(total)!r}), not 1. Divide by the total. A float means "
+            "the decimal typed, so write a third as Fraction(1, 3)."
+        )
