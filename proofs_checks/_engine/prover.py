@@ -48,6 +48,8 @@ def prove(
         prover = _Prover(plain, Translation(plain), deadline, second_opinion)
         if plain is not statement:
             prover.solvers.insert(0, "SymPy's limit")
+        elif statement.conclusion is sympy.true:  # x/x >= 1 arrives as this, without its x
+            prover.solvers.insert(0, "SymPy's simplifier made the conclusion True")
         return prover.run()
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)

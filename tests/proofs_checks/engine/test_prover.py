@@ -91,6 +91,10 @@ def test_what_is_not_proved_says_why(assuming, conclusion, reason):
     assert reason in result.evidence[0].detail
 
 
+def test_a_conclusion_that_sympy_settled_is_credited_to_it():
+    assert "SymPy's simplifier" in check((), x / x >= 1).evidence[0].detail
+
+
 def test_a_lemma_does_not_prove_the_claim():
     false, lemma = Statement((), x > 0), Statement((), x**2 >= 2 * x - 1)
     result = verify(Claim("c", false, evidence=Proof(lemma, scope="key step"))).results[0]
