@@ -1,7 +1,11 @@
 """Hold the theory of classification against running code.
 
-State a `Claim`, and `verify` proves it, tests it or refutes it with a counterexample.
+State a `Claim`, and `verify` proves it, tests it or refutes it with a counterexample. `audit`
+holds a classifier to its contracts.
 """
+
+import importlib
+import typing
 
 from proofs_checks import _shadowing  # noqa: F401  # first, since it checks what follows
 
@@ -14,6 +18,12 @@ from proofs_checks._engine.results import Outcome, Report, Result
 from proofs_checks._engine.statistical import Statistical
 from proofs_checks._verification import collect, verify
 
+if typing.TYPE_CHECKING:
+    from proofs_checks._audit import audit
+
+# Loaded on first use, since scikit-learn alone takes longer to import than all of the above.
+_LAZY = {"audit": "_audit"}
+
 __all__ = [
     "BestConstant",
     "Claim",
@@ -23,7 +33,18 @@ __all__ = [
     "Report",
     "Result",
     "Statistical",
+    "audit",
     "best_constant",
     "collect",
     "verify",
 ]
+
+
+def __getattr__(name: str) -> typing.Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

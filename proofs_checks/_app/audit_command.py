@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 from rich import box
 from rich.table import Table
-from sklearn.base import clone
 
 from proofs_checks._app.loading import load_object, parse_parameters
 from proofs_checks._app.options import (
@@ -20,7 +19,6 @@ from proofs_checks._app.options import (
     write_outputs,
 )
 from proofs_checks._app.terminal import console, plain, progress_bar, show_report
-from proofs_checks._audit import audit
 from proofs_checks._engine.results import Report
 
 
@@ -56,6 +54,8 @@ def audit_command(
     html: HtmlOption = None,
 ) -> None:
     """Check a classifier's contracts, and measure its distance from the Bayes rule."""
+    from proofs_checks._audit import audit  # here, so that the other commands start quickly
+
     with usage_errors():
         check_outputs(json, html)
         parameters = parse_parameters(param or ())
@@ -80,6 +80,8 @@ def audit_command(
 
 
 def _build(reference: str, parameters: dict[str, Any]) -> Any:
+    from sklearn.base import clone
+
     target = load_object(reference)
     is_instance = hasattr(target, "fit") and not isinstance(target, type)
     # Calling a class that is no classifier could do anything at all.
