@@ -68,7 +68,7 @@ class Moves:
         if low is not None and high is not None and style < 0.7:
             value = low + (high - low) * as_exact(random.random())
             return self._place(symbol, value, (high - low) / 1000)
-        wide = (0, 9) if symbol.is_integer else (-9, 9)
+        wide = (0, 9) if symbol.is_integer else (-99, 99) if style > 0.98 else (-9, 9)
         usual = (-0.3, 1.7) if symbol.is_integer else (-1.5, 1.5)
         distance = as_exact(10 ** random.uniform(*(wide if style > 0.9 else usual)))
         if low is not None and high is not None and distance > high - low:

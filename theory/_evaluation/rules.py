@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _EXACT_BITS = 1 << 20  # a longer power is enclosed, not computed
 _MAX_FACTORIAL = 100_000
+_MAX_HARMONIC = 10_000
 _ENTIRE = tuple(
     getattr(sympy, name)
     for name in ("exp", "sin", "cos", "atan", "erf", "erfc", "sinh", "cosh", "tanh", "asinh")
@@ -128,6 +129,27 @@ def _log(at: Evaluator, argument: sympy.Expr) -> Number:
     return fmpq(0) if value == 1 else arb(value).log()
 
 
+def _inverse(name: str) -> Callable[[Evaluator, sympy.Expr], Number]:
+    """Return asin, acos or atanh, which are real between -1 and 1 alone."""
+
+    def evaluate(at: Evaluator, argument: sympy.Expr) -> Number:
+        beyond = at.compare(sympy.Abs(argument, evaluate=False), sympy.S.One)
+        if beyond > 0 or (beyond == 0 and name == "atanh"):
+            raise UndefinedError(f"{name}({argument}) is not a real number")
+        return getattr(arb(at.value(argument)), name)()
+
+    return evaluate
+
+
+def _harmonic(at: Evaluator, argument: sympy.Expr, order: sympy.Expr = sympy.S.One) -> Number:
+    if order != 1:
+        raise UnsupportedError(f"harmonic({argument}, {order}) cannot be evaluated exactly")
+    n = at.integer(argument)
+    if n < 0:
+        raise UndefinedError(f"harmonic({argument}) has a pole")
+    return fmpq.harmonic(n) if n <= _MAX_HARMONIC else arb(n + 1).digamma() + arb.const_euler()
+
+
 def _factorial(at: Evaluator, argument: sympy.Expr) -> Number:
     value = at.value(argument)
     if isinstance(value, fmpq) and value.q == 1:
@@ -174,6 +196,8 @@ _FOLDS: dict[type, Callable[[Any, Any], Any]] = {
 }
 _SPECIAL: dict[type, Callable[..., Number]] = {
     sympy.log: _log,
+    **{getattr(sympy, name): _inverse(name) for name in ("asin", "acos", "atanh")},
+    sympy.harmonic: _harmonic,
     sympy.factorial: _factorial,
     sympy.gamma: lambda at, x: _factorial(at, sympy.Add(x, -1, evaluate=False)),
     sympy.binomial: _binomial,

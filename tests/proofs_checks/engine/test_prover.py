@@ -31,6 +31,7 @@ def check(assuming, conclusion, **options):
         ((x >= 0, y >= 0), sqrt(x * y) <= (x + y) / 2),
         ((), Eq(Max(x, y) - Min(x, y), Abs(x - y))),
         ((x > 0,), x + 1 / x >= 2),
+        ((sympy.Contains(x, sympy.Interval.Ropen(0, 1)),), x**2 < 1),
         ((1 / x > 2, x > 0), x < S.Half),
         ((), Piecewise((1 / x, x > 1), (1, True)) <= 1),
         ((), Eq(x, 0) | (x**-2 + x**2 >= 2)),

@@ -56,8 +56,21 @@ SIMPLEX = (x > 0, y > 0, z > 0, Eq(x + y + z, 1))
         ((x > 0, y > 0), Eq(log(x * y), log(x) + log(y)), log(x * y) < log(x) + log(y)),
         ((n >= 1,), (1 + 1 / n) ** n < sympy.E, (1 + 1 / n) ** n < 2.718),
         ((n >= 3000, n <= 3100), Sum(1 / j, (j, 1, n)) > log(n), Sum(1 / j, (j, 1, n)) < 8.6),
+        ((n >= 1,), sympy.harmonic(n) > log(n) + 0.577, sympy.harmonic(n) > log(n) + 0.578),
+        (SQUARE, sympy.atanh(x) >= sympy.asin(x), sympy.atanh(x) <= 9 * sympy.asin(x)),
+        ((x > 0,), log(x) <= sqrt(x), log(x) <= 100),
     ],
-    ids=["exp", "pinsker", "entropy", "identity", "power", "long sum"],
+    ids=[
+        "exp",
+        "pinsker",
+        "entropy",
+        "identity",
+        "power",
+        "long sum",
+        "harmonic",
+        "inverse",
+        "far",
+    ],
 )
 def test_a_true_bound_passes_and_its_sharpening_is_refuted(assuming, true, false):
     assert check(assuming, true, max_examples=15).status == "passed"
@@ -71,6 +84,8 @@ def test_a_true_bound_passes_and_its_sharpening_is_refuted(assuming, true, false
     [
         ((exp(x) < x,), x > 5, "no point that meets"),
         ((x >= 0,), x * log(x) >= -1, "at x = 0"),
+        ((x >= 0, x <= 1), sympy.atanh(x) >= x, "at x = 1"),
+        ((x >= 0,), sympy.acos(x) < 2, "acos(x) is not a real number"),
         ((), sympy.Function("f")(x) > 0, "f cannot be evaluated"),
         ((), Sum(x**j, (j, 0, sympy.oo)) > 0, "cannot be evaluated"),
     ],
