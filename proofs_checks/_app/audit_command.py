@@ -26,8 +26,9 @@ def audit_command(
     classifier: Annotated[
         str,
         typer.Argument(
+            metavar="CLASSIFIER",
             help="package.module:Name or path/to/file.py:Name. It names a class, an instance such "
-            "as a pipeline, or a function that returns one."
+            "as a pipeline, or a function that returns one.",
         ),
     ],
     param: Annotated[
@@ -53,7 +54,7 @@ def audit_command(
     json: JsonOption = None,
     html: HtmlOption = None,
 ) -> None:
-    """Check a classifier's contracts, and measure its distance from the Bayes rule."""
+    """Check a classifier's contracts, and its distance from the Bayes rule."""
     from proofs_checks._audit import audit  # here, so that the other commands start quickly
 
     with usage_errors():
@@ -72,10 +73,15 @@ def audit_command(
             )
         if parameters:
             _reject_unusable(classifier, parameters, report)
-    console.print(plain(f"Audit of {report.subject}\n", "bold"), soft_wrap=True)
-    _show_findings(report)
-    show_report(report)
-    write_outputs(report, json, html)
+    try:
+        console.print(plain(f"Audit of {report.subject}\n", "bold"))
+        _show_findings(report)
+        _show_refusals(report)
+        show_report(report)
+        if any(result.status == "refuted" for result in report.results):
+            console.print("To accept a failure that is by design: --waive 'CHECK=REASON'")
+    finally:  # also when the reader of a pipe has left
+        write_outputs(report, json, html)
     raise typer.Exit(0 if report.ok else 1)
 
 
@@ -104,14 +110,12 @@ def _build(reference: str, parameters: dict[str, Any]) -> Any:
 
 
 def _reject_unusable(reference: str, parameters: dict[str, Any], report: Report) -> None:
-    """Estimators check their parameters only in `fit`, so a bad one shows as every fit failing."""
-    outcomes = [result.evidence[0] for result in report.results]
-    failed = [
-        each.detail for each in outcomes if "fit raised" in each.detail and "all" in each.scope
-    ]
-    fitted = any(each.status in ("passed", "refuted") for each in outcomes)
-    if failed and not fitted:
-        raise ValueError(f"{reference} never fits with {_spell(parameters)}. {failed[0]}")
+    """Estimators check parameters only when they use them, so a bad one has all refused."""
+    if any(result.status in ("passed", "refuted") for result in report.results):
+        return
+    outcomes = (result.evidence[0] for result in report.results)
+    if refusal := next((each for each in outcomes if each.scope.endswith("refused")), None):
+        raise ValueError(f"{reference} does not work with {_spell(parameters)}. {refusal.detail}")
 
 
 def _spell(parameters: dict[str, Any]) -> str:
@@ -159,10 +163,19 @@ def _show_findings(report: Report) -> None:
             )
         table.add_section()
     console.print(table)
-    console.print(plain(f"\n{measured[0]['method']}\n", "dim"))
+    fullest = max(measured, key=lambda finding: len(finding["rows"]))
+    confidence = f"Each has confidence 1 - {1 - fullest['confidence']:.1g}."
+    console.print(plain(f"\n{fullest['method']} {confidence}\n", "dim"))
     for finding in measured:
-        console.print(plain(f"{finding['distribution']}: {finding['summary']}"), soft_wrap=True)
+        console.print(plain(f"{finding['distribution']}: {finding['summary']}"))
     console.print()
+
+
+def _show_refusals(report: Report) -> None:
+    """A passed check counts the problems that the classifier refused. This says why it did."""
+    outcomes = [result.evidence[0] for result in report.results if result.status == "passed"]
+    for reason in dict.fromkeys(each.detail for each in outcomes if "refused" in each.scope):
+        console.print(plain(f"Some problems were refused, most often thus: {reason}\n"))
 
 
 def _interval(value: float | None, low: float, high: float) -> str:

@@ -27,6 +27,7 @@ from proofs_checks._audit.trial import (
     Trial,
     Violation,
 )
+from proofs_checks._engine.evidence import counted
 from proofs_checks._engine.results import Outcome, Result
 from proofs_checks._engine.scoring import Floats, seeded_clone
 
@@ -47,7 +48,8 @@ class Tally:
     contract: Contract
     checked: int = 0
     seconds: float = 0.0
-    refusals: list[tuple[str, bool]] = field(default_factory=list)
+    refusals: list[tuple[tuple[str, ...], Refusal]] = field(default_factory=list)
+    demands_met: set[str] = field(default_factory=set)
     excuse: str = ""
     randomised: bool = False
     worst: tuple[Problem, Violation] | None = None
@@ -62,21 +64,24 @@ class Tally:
             if violation and larger and violation.confirm():
                 self.worst = trial.problem, violation
             self.checked += 1
+            self.demands_met.update(trial.problem.demands)
         except Refusal as refusal:
-            self.refuse(refusal)
+            self.refuse(trial.problem, refusal)
         except Inapplicable as reason:
+            self.demands_met.update(trial.problem.demands)
             if not self.randomised:
                 self.excuse, self.randomised = str(reason), isinstance(reason, Randomised)
         self.seconds += time.perf_counter() - started
 
-    def refuse(self, refusal: Refusal) -> None:
-        self.refusals.append((str(refusal), refusal.deliberate))
+    def refuse(self, problem: Problem, refusal: Refusal) -> None:
+        self.refusals.append((problem.demands, refusal))
 
 
 def examine(
     classifier: Any, problem: Problem, loss: Floats | None, tallies: Sequence[Tally]
 ) -> None:
     """Fit once, and add what each contract makes of it to its tally."""
+    started = time.perf_counter()
     try:
         trial = Trial(classifier, problem, loss)
         try:
@@ -85,20 +90,23 @@ def examine(
             trial = Trial(classifier, problem.asking(range(problem.n_seen)), loss)
     except Refusal as refusal:
         for tally in tallies:
-            tally.refuse(refusal)
+            tally.refuse(problem, refusal)
         return
+    finally:
+        for tally in tallies:
+            tally.seconds += (time.perf_counter() - started) / len(tallies)
     for tally in tallies:
         tally.add(trial)
 
 
-def conclude(classifier: Any, tally: Tally, loss: Floats | None) -> Result:
-    """The verdict on one contract. A refutation is shrunk first."""
+def conclude(classifier: Any, tally: Tally, loss: Floats | None, limits: Sequence[str]) -> Result:
+    """The verdict on one contract, a refutation shrunk. `limits` says what was never drawn."""
     started = time.perf_counter()
     script = ""
     if tally.worst:
         outcome, script = _refutation(classifier, tally.contract, *tally.worst, loss)
     else:
-        outcome = _unrefuted(tally)
+        outcome = _unrefuted(tally, limits)
     return Result(
         tally.contract.name,
         outcome.status,
@@ -111,23 +119,39 @@ def conclude(classifier: Any, tally: Tally, loss: Floats | None) -> Result:
     )
 
 
-def _unrefuted(tally: Tally) -> Outcome:
+def _unrefuted(tally: Tally, limits: Sequence[str]) -> Outcome:
     if tally.randomised or (tally.excuse and not tally.checked):
         return Outcome("property", "skipped", detail=tally.excuse)
-    crashes = [message for message, deliberate in tally.refusals if not deliberate]
-    commonest = Counter(crashes or [message for message, _ in tally.refusals]).most_common(1)
-    example = commonest[0][0] if commonest else ""
+    refusals = [refusal for _, refusal in tally.refusals]
+    suspect = [refusal for refusal in refusals if not refusal.deliberate]
+    example = _commonest(suspect or refusals)
     if not tally.checked:
         return Outcome(
             "property",
-            "error" if crashes else "inconclusive",
-            f"all {len(tally.refusals)} problems refused",
+            "error" if suspect else "inconclusive",
+            f"all {len(refusals)} problems refused",
             f"Nothing could be checked: {example}",
         )
-    scope = f"{tally.checked} problems"
-    if tally.refusals:
-        return Outcome("property", "passed", f"{scope}, {len(tally.refusals)} refused", example)
-    return Outcome("property", "passed", scope)
+    asked = Counter(demand for demands, _ in tally.refusals for demand in demands)
+    unmet = sorted(asked.keys() - tally.demands_met)
+    scope = ", ".join([counted(tally.checked, "problem"), *limits])
+    if refusals:
+        scope += f"; {len(refusals)} refused"
+    if unmet:
+        scope += f", including all with {' or '.join(unmet)}"
+    # A crash on a few samples may be their fault. One on a whole kind of sound sample is not.
+    crashes = [
+        each for demands, each in tally.refusals if each.accidental and {*demands} & {*unmet}
+    ]
+    if crashes:
+        detail = f"No problem with {' or '.join(unmet)} could be checked: {_commonest(crashes)}"
+        return Outcome("property", "error", scope, detail)
+    return Outcome("property", "passed", scope, example)
+
+
+def _commonest(refusals: Sequence[Refusal]) -> str:
+    counts = Counter(map(str, refusals))
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def _refutation(
@@ -146,8 +170,10 @@ def _refutation(
         "refuted",
         scope + found_on.origin,
         violation.detail,
-        counterexample={name: Rational(float(each)) for name, each in violation.values.items()},
-        case=f"{_count(len(problem.y), 'training row')}, {_count(problem.n_queries, 'query row')}",
+        counterexample={name: Rational(each) for name, each in violation.values.items()},
+        case=", ".join(
+            [counted(len(problem.y), "training row"), counted(problem.n_queries, "query row")]
+        ),
     )
     variables = {
         "classifier": seeded_clone(classifier, problem.seed),
@@ -158,7 +184,3 @@ def _refutation(
         variables["queries"] = problem.queries
     fit = f"np.random.seed({problem.seed})\nclassifier.fit(deepcopy(X), y.copy())\n"
     return outcome, write_script(variables, fit + violation.code)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,7 +1,7 @@
 """Contracts on the decision: it is the Bayes decision of the classifier's own probabilities."""
 
 import numpy as np
-from sympy import symbols
+from sympy import Rational, symbols
 
 from proofs_checks._audit.batches import answers_at_random
 from proofs_checks._audit.outputs import rows_past, show
@@ -37,7 +37,7 @@ def _costlier_decision(trial: Trial) -> Violation | None:
         "costlier",
         f"predict returns {chosen!r}, but predict_proba gives {show(p[row])} to {trial.classes}: "
         f"the expected loss is {taken[row]:.6g}, where {best!r} has {risks[row].min():.6g}.",
-        {"risk": taken[row], "least_risk": risks[row].min(), "rounding": allowance},
+        {"risk": taken[row], "least_risk": risks[row].min(), "rounding": Rational(str(allowance))},
         _ASK.format(row=row, loss=loss.tolist()) + "risks = p @ loss\n"
         f"assert risks[classes.index(label)] <= risks.min() + {allowance:g}, "
         '"predict contradicts predict_proba"',
@@ -73,7 +73,7 @@ def _excess_past_bound(trial: Trial) -> Violation | None:
             "excess": excesses[row],
             "loss_gap": gaps[row],
             "error": errors[row],
-            "rounding": allowance,
+            "rounding": Rational(str(allowance)),
         },
         _ASK.format(row=row, loss=loss.tolist())
         + f"eta = np.array({eta[row].tolist()})  # the bound holds for any posterior\n"

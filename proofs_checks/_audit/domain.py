@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
 
@@ -11,6 +12,7 @@ class Domain:
     """What may be asked of a classifier. One without tags is taken to accept everything."""
 
     tables: bool = True
+    frozen: bool = False
     negative: bool = True
     continuous: bool = True
     multiclass: bool = True
@@ -40,16 +42,29 @@ class Domain:
         inputs = tags.input_tags
         return cls(
             tables=inputs.two_d_array and not inputs.pairwise,
+            frozen=_holds_a_frozen_part(classifier),
             negative=not inputs.positive_only,
             continuous=not inputs.categorical,
             multiclass=tags.classifier_tags is None or tags.classifier_tags.multi_class,
             deterministic=not tags.non_deterministic,
         )
 
+    @property
+    def limits(self) -> list[str]:
+        """What the tags keep out of the drawn problems."""
+        taken = {
+            "two classes only": self.multiclass,
+            "non-negative features only": self.negative,
+            "categorical features only": self.continuous,
+        }
+        return [limit for limit, is_free in taken.items() if not is_free]
+
     def objection(self, *, n_classes: int, negative: bool, continuous: bool) -> str:
         """Why a table with these traits is outside the domain, or "" if it is inside."""
         if not self.tables:
             return "the classifier does not take a table of features"
+        if self.frozen:
+            return "the classifier has a frozen part, which fits only its own data"
         if n_classes > 2 and not self.multiclass:
             return "the classifier takes two classes only"
         if negative and not self.negative:
@@ -57,3 +72,8 @@ class Domain:
         if continuous and not self.continuous:
             return "the classifier takes categorical features only"
         return ""
+
+
+def _holds_a_frozen_part(classifier: Any) -> bool:
+    parts = classifier.get_params(deep=True).values() if hasattr(classifier, "get_params") else ()
+    return any(isinstance(part, FrozenEstimator) for part in (classifier, *parts))

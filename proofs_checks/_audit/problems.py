@@ -15,7 +15,12 @@ from sklearn.utils.multiclass import type_of_target
 from proofs_checks._audit.domain import Domain
 from proofs_checks._engine.scoring import Floats
 
-_SHAPES = ("unequal scales", "discrete", "mixed", "separated")
+_SHAPES = _SCALED, _DISCRETE, _MIXED, _SEPARATED = (
+    "unequal scales",
+    "discrete features",
+    "mixed features",
+    "separated classes",
+)
 _SIZES = (12, 40, 60, 120, 300)
 _ROUNDS = 3
 _DATA_CUTS = 4
@@ -29,6 +34,7 @@ class Problem:
 
     `X` and `queries` are of any type that scikit-learn can index by row. The first `n_seen` queries
     are training rows. `eta` holds each query's true posterior, one column for each of `labels`.
+    `demands` names what the problem asks beyond the plainest one, none of which is degenerate.
     """
 
     X: Any
@@ -39,6 +45,7 @@ class Problem:
     n_seen: int
     seed: int
     origin: str
+    demands: tuple[str, ...] = ()
 
     def training_on(self, rows: ArrayLike) -> Self:
         return replace(self, X=take(self.X, rows), y=take(self.y, rows), n_seen=0)
@@ -67,11 +74,11 @@ def drawn_problems(
     schedule = product(range(_ROUNDS), enumerate(_SHAPES), enumerate(counts))
     for index, (lap, (i, shape), (j, count)) in enumerate(schedule):
         n_labels = n_classes or count
-        size = max(_SIZES[index % len(_SIZES)], n_labels * (20 if shape == "separated" else 3))
+        size = max(_SIZES[index % len(_SIZES)], n_labels * (20 if shape == _SEPARATED else 3))
         # Exactly equal counts matter: classifiers have shortcuts for a uniform prior.
-        imbalanced = shape != "separated" and (lap + j) % 2 == 1
+        imbalanced = shape != _SEPARATED and (lap + j) % 2 == 1
         yield _draw(
-            shape if domain.continuous or shape == "separated" else "discrete",
+            shape if domain.continuous or shape == _SEPARATED else _DISCRETE,
             _labels((lap + i + j) % 3, n_labels),
             _class_sizes(scale * size, n_labels, imbalanced, rng),
             # Half of the rest are non-negative too, since a pipeline hides its last step's tags.
@@ -124,8 +131,15 @@ def _draw(
         rows = rng.permutation(np.concatenate([rows, rng.choice(rows, n // 2)]))
     n_seen = min(n, 40)
     asked = np.r_[:n_seen, n : n + n_fresh]
-    traits = [f"{shape} features", f"{n_classes} classes"]
+    traits = [shape, f"{n_classes} classes"]
     traits += ["imbalance"] * bool(np.ptp(sizes)) + ["duplicates"] * duplicates
+    is_text = labels.dtype.kind == "U"
+    demands = {
+        "string labels": is_text,
+        "gaps between integer labels": not is_text and labels.max() >= n_classes,
+        "more than two classes": n_classes > 2,
+        "negative features": points.min() < 0,
+    }
     return Problem(
         X=points[rows],
         y=labels[codes[rows]],
@@ -135,6 +149,7 @@ def _draw(
         n_seen=n_seen,
         seed=int(rng.integers(2**31)),
         origin=f"a drawn problem ({', '.join(traits)})",
+        demands=tuple(name for name, is_made in demands.items() if is_made),
     )
 
 
@@ -143,16 +158,16 @@ def _features(
 ) -> Iterator[tuple[Any, dict[str, NDArray[Any]]]]:
     """Each feature's SciPy family, and its parameters with one value a class."""
     ones = np.ones(n_classes, dtype=np.intp)
-    if shape == "separated":  # each class is large in a feature of its own, which any rule can see
+    if shape == _SEPARATED:  # each class is large in a feature of its own, which any rule can see
         for own in np.eye(n_classes):
             yield stats.binom, {"n": 9 * ones, "p": 0.08 + 0.84 * own}
         return
-    for feature in range(rng.integers(1 if shape == "mixed" else 2, 6)):
-        if shape == "discrete" or (shape == "mixed" and feature % 2):
+    for feature in range(rng.integers(1 if shape == _MIXED else 2, 6)):
+        if shape == _DISCRETE or (shape == _MIXED and feature % 2):
             chances = rng.uniform(0.15, 0.85, n_classes)
             yield stats.binom, {"n": rng.integers(1, 5) * ones, "p": chances}
             continue
-        unit = 10 ** rng.uniform(-2, 2) if shape == "unequal scales" else 1.0
+        unit = 10 ** rng.uniform(-2, 2) if shape == _SCALED else 1.0
         if negative:
             yield stats.norm, {"loc": unit * rng.normal(size=n_classes), "scale": unit * ones}
         else:
@@ -168,6 +183,10 @@ def read_data(data: Any) -> tuple[Any, NDArray[Any]]:
         raise ValueError(f"y has shape {y.shape}. Give one label a row, with shape (n,).")
     if sparse.issparse(X):
         X = X.tocsr()
+    if not isinstance(X, list | tuple) and not getattr(X, "shape", ()):
+        raise ValueError(
+            f"X is a {type(X).__name__}. Give an array, a data frame, a sparse matrix or a list."
+        )
     n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
     if n_rows != len(y):
         raise ValueError(f"X has {n_rows} rows, but y has {len(y)} labels. Give one label a row.")

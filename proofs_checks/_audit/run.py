@@ -11,9 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from proofs_checks._audit.batches import rows_are_independent
 from proofs_checks._audit.contracts import CONTRACTS, Tally, conclude, examine
-from proofs_checks._audit.distance import DISTRIBUTIONS, SIZES, Curve, check_name
+from proofs_checks._audit.decisions import plug_in_inequality, predict_eq_bayes_decision
+from proofs_checks._audit.distance import DISTRIBUTIONS, SIZES, Curve
 from proofs_checks._audit.domain import Domain
-from proofs_checks._audit.problems import data_problems, drawn_problems, read_data
+from proofs_checks._audit.excess_limit import check_name, judge
+from proofs_checks._audit.problems import Problem, data_problems, drawn_problems, read_data
 from proofs_checks._audit.trial import contained
 from proofs_checks._engine.results import Outcome, Report, Result
 from proofs_checks._engine.scoring import Floats, loss_array
@@ -74,14 +76,17 @@ def audit(
 
     settled = {name: _unrun(name, "waived", reason) for name, reason in waivers.items()}
     skipped = _outside_domain(domain, n_classes, has_data=sample is not None)
+    if predict_eq_bayes_decision.name in waivers:
+        reason = f"it assumes {predict_eq_bayes_decision.name}, which is waived"
+        skipped.setdefault(plug_in_inequality.name, reason)
     settled = {name: _unrun(name, "skipped", reason) for name, reason in skipped.items()} | settled
     tallies = [Tally(contract) for contract in CONTRACTS if contract.name not in settled]
     generator = np.random.default_rng(derive_seed(seed, "problems"))
-    problems = list(
-        data_problems(*sample, generator)
-        if sample
-        else drawn_problems(domain, n_classes, generator)
-    ) * bool(tallies)
+    problems: list[Problem] = []
+    if tallies and sample:
+        problems += data_problems(*sample, generator)
+    elif tallies:
+        problems += drawn_problems(domain, n_classes, generator)
     steps = _Steps(len(problems) + len(tallies) + len(DISTRIBUTIONS) * len(ladder), progress)
 
     # Starting threads costs more than these small fits do.
@@ -89,11 +94,14 @@ def audit(
         for problem in problems:
             examine(classifier, problem, matrix, tallies)
             steps.advance()
-        if not sample and problems and all(len(each.refusals) == len(problems) for each in tallies):
+        refused = any(tally.refusals for tally in tallies)
+        if refused and not sample and not any(tally.checked for tally in tallies):
+            # Perhaps it needs larger samples.
             for problem in drawn_problems(domain, n_classes, generator, scale=10):
                 examine(classifier, problem, matrix, tallies)
+        limits = [] if sample else domain.limits
         for tally in tallies:
-            settled[tally.contract.name] = conclude(classifier, tally, matrix)
+            settled[tally.contract.name] = conclude(classifier, tally, matrix, limits)
             steps.advance()
 
     findings = []
@@ -103,14 +111,18 @@ def audit(
             patient = sizes is not None or limit is not None
             curve.measure(domain, ladder, patient=patient, advance=steps.advance)
             findings.append(curve.finding())
-            if check_name(name) not in settled and (result := curve.result(limit)):
+            if check_name(name) not in settled and (result := judge(curve, limit)):
                 settled[result.claim] = result
 
     results = [settled[name] for name in _CHECKS if name in settled]
     results += _emptiness(results, limit)
-    return Report(
-        tuple(results), seed, "audit", " ".join(repr(classifier).split()), tuple(findings)
-    )
+    return Report(tuple(results), seed, "audit", _describe(classifier), tuple(findings))
+
+
+def _describe(classifier: object) -> str:
+    if type(classifier).__repr__ is object.__repr__:  # which would give an address
+        return type(classifier).__name__
+    return " ".join(repr(classifier).split())
 
 
 class _Steps:
@@ -130,8 +142,8 @@ def _unrun(name: str, status: Any, reason: str) -> Result:
 
 def _outside_domain(domain: Domain, n_classes: int | None, *, has_data: bool) -> dict[str, str]:
     """The contracts that the tags rule out, each with the reason."""
-    if not domain.tables and not has_data:
-        return dict.fromkeys(_DESCRIPTIONS, "the classifier takes no table of features: give data")
+    if not has_data and (reason := domain.objection(n_classes=2, negative=False, continuous=False)):
+        return dict.fromkeys(_DESCRIPTIONS, f"{reason}: give data=(X, y)")
     if (n_classes or 2) > 2 and not domain.multiclass:
         return dict.fromkeys(_DESCRIPTIONS, f"the classifier takes two classes, not {n_classes}")
     if not domain.deterministic:
@@ -143,7 +155,7 @@ def _emptiness(results: list[Result], limit: float | None) -> list[Result]:
     """A failing result if no check ran, or none of those that `max_excess` asks for."""
     ran = {result.claim for result in results if result.status not in ("skipped", "waived")}
     if not ran:
-        reason = "Every check was skipped or waived."
+        reason = "Every check was skipped or waived, for the reason listed with it."
     elif limit is not None and ran <= _DESCRIPTIONS.keys():
         reason = "max_excess was given, but every distribution was skipped or waived."
     else:
@@ -180,7 +192,8 @@ def _read_sizes(sizes: Iterable[int] | None) -> tuple[int, ...]:
 def _read_limit(max_excess: Any, sizes: tuple[int, ...]) -> float | None:
     if max_excess is None:
         return None
-    if not isinstance(max_excess, Real) or not 0 < float(max_excess) < math.inf:
+    is_number = isinstance(max_excess, Real) and not isinstance(max_excess, bool)
+    if not is_number or not 0 < float(max_excess) < math.inf:
         raise ValueError(f"max_excess is {max_excess!r}. Give a positive number, such as 0.05.")
     if not sizes:
         raise ValueError("max_excess is given, but sizes is empty. Give a size to measure it at.")

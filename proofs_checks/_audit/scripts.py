@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import cloudpickle
+import joblib
 import numpy as np
 from scipy import sparse
 
@@ -59,6 +60,7 @@ class _Writer:
         return (
             self._table(value)
             or self._estimator(value)
+            or self._plain_object(value)
             or self._reference(value)
             or self._pickle(value)
         )
@@ -93,11 +95,25 @@ class _Writer:
         # A fit, or a setting such as `set_output`, leaves state that the constructor would lose.
         if vars(type(value)(**parameters)).keys() != vars(value).keys():
             return ""
-        if not (name := self._reference(type(value))):
+        return self._call(type(value), parameters)
+
+    def _plain_object(self, value: Any) -> str:
+        """A classifier without `get_params`. A pickle might keep its code, and so miss a fix."""
+        if isinstance(value, type) or not hasattr(value, "fit") or hasattr(value, "get_params"):
             return ""
-        defaults = {
-            key: each.default for key, each in inspect.signature(type(value)).parameters.items()
-        }
+        try:
+            names = inspect.signature(type(value)).parameters
+            parameters = {key: each for key, each in vars(value).items() if key in names}
+            if joblib.hash(vars(type(value)(**parameters))) != joblib.hash(vars(value)):
+                return ""
+        except Exception:  # its constructor takes something else
+            return ""
+        return self._call(type(value), parameters)
+
+    def _call(self, kind: type, parameters: dict[str, Any]) -> str:
+        if not (name := self._reference(kind)):
+            return ""
+        defaults = {key: each.default for key, each in inspect.signature(kind).parameters.items()}
         arguments = [
             f"{key}={self.write(each)}"
             for key, each in parameters.items()

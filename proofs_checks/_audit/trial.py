@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from proofs_checks._audit.problems import Problem
+from proofs_checks._engine.evidence import describe_error
 from proofs_checks._engine.scoring import Floats, loss_array, seeded_clone
 from theory import Statement
 
@@ -19,15 +20,23 @@ from theory import Statement
 ROUNDING = 1e-5
 # A fault of this size is plain to see: the search looks for no larger one.
 PLAIN = 0.1
+# Raised by code that has gone wrong, and seldom by code that declines its input.
+_ACCIDENTS = (AttributeError, LookupError, NameError, TypeError, ZeroDivisionError)
 
 
 class Refusal(Exception):
-    """The classifier raised. That leaves a problem unchecked, and refutes nothing."""
+    """The classifier raised. That leaves a problem unchecked, and refutes nothing.
 
-    def __init__(self, method: str, error: Exception) -> None:
-        first_line = str(error).strip().partition("\n")[0]
-        super().__init__(f"{method} raised {type(error).__name__}: {first_line}")
+    A ValueError is `deliberate`, an IndexError and its like are `accidental`, and of the rest,
+    such as a RuntimeError, nothing is assumed.
+    """
+
+    def __init__(self, method: str, error: BaseException) -> None:
         self.deliberate = isinstance(error, ValueError)
+        self.accidental = isinstance(error, _ACCIDENTS) and not self.deliberate
+        first_line = str(error).strip().partition("\n")[0]
+        cause = f"{type(error).__name__}: {first_line}"
+        super().__init__(f"{method} raised {cause if self.deliberate else describe_error(error)}")
 
 
 class Inapplicable(Exception):
@@ -55,7 +64,7 @@ class Violation:
 
     kind: str
     detail: str
-    values: Mapping[str, float]
+    values: Mapping[str, Any]
     code: str
     rows: tuple[int, ...] = ()
     size: float = 1.0
@@ -79,7 +88,7 @@ def fit_clone(classifier: Any, X: Any, y: NDArray[Any], seed: int) -> Any:
     try:
         fitted = seeded_clone(classifier, seed)
         fitted.fit(deepcopy(X), y.copy())
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise Refusal("fit", error) from error
     return fitted
 
@@ -94,7 +103,7 @@ class Trial:
     def ask(self, method: str, queries: Any) -> NDArray[Any]:
         try:
             return np.array(getattr(self.fitted, method)(deepcopy(queries)))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise Refusal(method, error) from error
 
     @cached_property

@@ -21,9 +21,12 @@ def seeded_clone(classifier: Any, seed: int) -> BaseEstimator:
     that two copies of one estimator in an ensemble remain different.
     """
     copy = clone(classifier, safe=False)
-    parameters = copy.get_params(deep=True) if hasattr(copy, "get_params") else {}
     rng = np.random.default_rng(seed)
-    for name, value in sorted(parameters.items()):
+    if not hasattr(copy, "get_params"):
+        if getattr(copy, "random_state", 0) is None:
+            copy.random_state = int(rng.integers(2**31))
+        return copy
+    for name, value in sorted(copy.get_params(deep=True).items()):
         if name.rpartition("__")[2] == "random_state" and value is None:
             copy.set_params(**{name: int(rng.integers(2**31))})
         elif _is_unseeded_splitter(value) and getattr(value, "shuffle", True):

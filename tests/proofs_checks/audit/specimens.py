@@ -1,4 +1,4 @@
-"""Small classifiers for the audit's tests: a sound one, broken ones, and honest but awkward ones."""
+"""Small classifiers: a sound one, broken ones, and honest but awkward ones."""
 
 import numpy as np
 from scipy.special import softmax
@@ -253,6 +253,27 @@ class Demanding(Sound):
     def fit(self, X, y):
         if len(y) < self.least:
             raise self.error("too few rows")
+        return super().fit(X, y)
+
+
+class Narrow(Sound):
+    """Raises on one kind of problem, with no tag to say so."""
+
+    DEMANDS = (
+        "string labels",
+        "gaps between integer labels",
+        "more than two classes",
+        "negative features",
+    )
+
+    def __init__(self, demand="", error=ValueError):
+        self.demand, self.error = demand, error
+
+    def fit(self, X, y):
+        is_text, count = y.dtype.kind == "U", len(set(y))
+        made = is_text, not is_text and set(y) != set(range(count)), count > 2, X.min() < 0
+        if made[self.DEMANDS.index(self.demand)]:
+            raise self.error("not for me")
         return super().fit(X, y)
 
 

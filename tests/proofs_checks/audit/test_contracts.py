@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LogisticRegression, RidgeClassifier, SGDClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier, SGDClassifier
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid, RadiusNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.random_projection import GaussianRandomProjection
@@ -53,6 +54,7 @@ def contracts(classifier, **options):
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
+@pytest.mark.filterwarnings("ignore:invalid value")
 def test_a_fault_refutes_its_contracts_alone_and_each_script_reproduces_it(broken, expected):
     report = contracts(broken())
     assert with_status(report, "refuted") == expected
@@ -60,7 +62,9 @@ def test_a_fault_refutes_its_contracts_alone_and_each_script_reproduces_it(broke
     for name in expected:
         result = by_name(report)[name]
         variables, error = run_here(result.script)
-        assert isinstance(error, ValueError if broken is specimens.RefusesOneRow else AssertionError)
+        assert isinstance(
+            error, ValueError if broken is specimens.RefusesOneRow else AssertionError
+        )
         assert len(variables["y"]) <= 6
         assert result.counterexample
         if result.statement:
@@ -72,7 +76,9 @@ def test_a_fault_refutes_its_contracts_alone_and_each_script_reproduces_it(broke
     ["Unnormalised", "ColumnsReversed", "CodesForClasses", "ReturnsColumn", "CentresEachBatch"],
 )
 def test_a_script_passes_once_the_fault_is_fixed(broken):
-    scripts = [each.script for each in contracts(getattr(specimens, broken)()).results if each.script]
+    scripts = [
+        each.script for each in contracts(getattr(specimens, broken)()).results if each.script
+    ]
     assert scripts
     for script in scripts:
         assert run_here(script.replace(broken, "Sound"))[1] is None
@@ -168,24 +174,57 @@ def test_a_pipeline_of_randomised_steps_passes():
     assert with_status(contracts(pipeline, data=load_wine(return_X_y=True)), "passed") == EVERY
 
 
-def test_a_waiver_covers_its_own_check_only_and_keeps_the_reason():
+def test_a_waiver_keeps_the_reason_and_covers_only_what_follows_from_its_check():
     waive = {f"audit.{DECISION}": "tuned on purpose"}
     report = contracts(specimens.LeastLikely(), waive=waive)
     assert by_name(report)[DECISION].status == "waived"
     assert by_name(report)[DECISION].evidence[0].detail == "tuned on purpose"
-    assert not report.ok
-    assert contracts(specimens.LeastLikely(), waive=waive | {f"audit.{PLUG_IN}": "likewise"}).ok
+    assert with_status(report, "skipped") == {PLUG_IN}
+    assert report.ok
+    assert not contracts(specimens.LeastLikely(), waive={f"audit.{PLUG_IN}": "why not"}).ok
+    assert not contracts(specimens.Unnormalised(), waive=waive).ok
 
 
 def test_refusals_are_counted_in_the_scope():
     (outcome,) = by_name(contracts(specimens.Demanding(least=100)))[VALID].evidence
-    checked, refused = (int(part.split()[0]) for part in outcome.scope.split(","))
+    checked, refused = (int(part.split()[0]) for part in outcome.scope.split(";"))
     assert checked + refused == 48
     assert 0 < refused < 48
     assert "too few rows" in outcome.detail
 
 
-@pytest.mark.parametrize(("error", "status"), [(ValueError, "inconclusive"), (KeyError, "error")])
+@pytest.mark.parametrize("error", [ValueError, RuntimeError, IndexError])
+def test_no_way_of_refusing_tiny_samples_fails_the_audit(error):
+    assert contracts(specimens.Demanding(least=30, error=error)).ok
+
+
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [(ValueError, "passed"), (NotImplementedError, "passed"), (IndexError, "error")],
+)
+@pytest.mark.parametrize("demand", specimens.Narrow.DEMANDS)
+def test_refusing_a_whole_kind_of_problem_is_named_and_crashing_on_it_fails(demand, error, status):
+    result = by_name(contracts(specimens.Narrow(demand, error)))[LABELS]
+    assert result.status == status
+    assert result.evidence[0].scope.endswith(f"refused, including all with {demand}")
+    assert f"fit raised {error.__name__}: not for me" in result.evidence[0].detail
+
+
+def test_the_scope_names_what_the_tags_rule_out():
+    (outcome,) = by_name(contracts(specimens.Tagged("binary")))[VALID].evidence
+    assert outcome.scope == "48 problems, two classes only"
+
+
+def test_a_frozen_classifier_is_checked_on_its_own_data_alone():
+    X, y = load_wine(return_X_y=True)
+    frozen = FrozenEstimator(specimens.Sound().fit(X[:, :2], y))
+    assert with_status(contracts(frozen), "skipped") == EVERY
+    assert with_status(contracts(frozen, data=(X[:, :2], y)), "passed") == EVERY
+
+
+@pytest.mark.parametrize(
+    ("error", "status"), [(ValueError, "inconclusive"), (KeyError, "error"), (SystemExit, "error")]
+)
 def test_refusing_everything_is_no_success(error, status):
     report = audit(specimens.Demanding(least=10**9, error=error), sizes=[50])
     assert with_status(report, status) == EVERY
@@ -223,6 +262,7 @@ def test_a_report_survives_json():
         (None, {"loss": "zero-one"}, "not a matrix"),
         (None, {"loss": [[0, 1], [1, 0]], "data": load_wine(return_X_y=True)}, "3 classes"),
         (None, {"data": load_wine()}, "not a pair"),
+        (None, {"data": (None, [0, 1])}, "X is a NoneType"),
         (None, {"data": ([[0], [1]], [0, 1, 1])}, "2 rows, but y has 3"),
         (None, {"data": ([[0], [1]], [0.5, 1.5])}, "continuous"),
         (None, {"data": ([[0], [1]], [1, 1])}, "two classes"),
@@ -243,7 +283,5 @@ def test_bad_input_names_the_cause(classifier, options, message):
 
 
 def test_a_regressor_is_refused():
-    from sklearn.linear_model import Ridge
-
     with pytest.raises(ValueError, match="regressor"):
         audit(make_pipeline(Ridge()))

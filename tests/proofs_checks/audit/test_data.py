@@ -73,7 +73,9 @@ def test_a_batch_fault_is_found_in_a_frame_with_text():
     pipeline = make_pipeline(by_column(), specimens.CentresEachBatch())
     report = audit(pipeline, data=(pd.DataFrame(COLUMNS), Y), sizes=[50])
     assert with_status(report, "refuted") == {"rows_are_independent"}
-    assert "depends on the batch" in str(run_here(by_name(report)["rows_are_independent"].script)[1])
+    assert "depends on the batch" in str(
+        run_here(by_name(report)["rows_are_independent"].script)[1]
+    )
     assert all(finding["summary"].startswith("skipped: fit raised") for finding in report.findings)
 
 
