@@ -1,7 +1,8 @@
 """Hypothesis strategies for posteriors, losses, distributions and samples.
 
 They favour what breaks code and proofs: exact and near ties, zeros, repeated rows, points on
-cell edges, jumps, and densities that touch zero.
+cell edges, jumps, and densities that touch zero. An upper limit of None is the small default that
+each strategy states, or the lower limit if that is greater.
 
 >>> from hypothesis import given
 >>> from theory import bayes_decisions
@@ -15,6 +16,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 import sympy
@@ -32,37 +35,48 @@ Sample = tuple[NDArray[np.float64], NDArray[np.intp]]
 # Multiples of 1/60 include every edge of 2, 3, 4, 5, 6, 10 or 12 bins. Simple ones come first.
 _GRID = sorted((Fraction(i, 60) for i in range(61)), key=lambda x: (x.denominator, x))
 _COORDINATES = st.sampled_from([float(x) for x in _GRID])
+_SEEDS = st.integers(0, 2**32 - 1)
+_DRAWN_ROWS = 20
 _KNOTS = st.sampled_from([*_GRID[2:18], Fraction(3, 7), Fraction(1, 100)])
-_COSTS = st.sampled_from([Fraction(x) for x in ["0", "1", "2", "3", "1/10", "3/10", "7/10", "1/3", "-1", "7", "1000"]])
+_COSTS = st.sampled_from(
+    [Fraction(x) for x in ["0", "1", "2", "3", "1/10", "3/10", "7/10", "1/3", "-1", "7", "1000"]]
+)
 
 
-def probability_vectors(*, min_classes: int = 2, max_classes: int = 5) -> st.SearchStrategy[Vector]:
+def probability_vectors(
+    *, min_classes: int = 2, max_classes: int | None = None
+) -> st.SearchStrategy[Vector]:
     """Tuples of K Fractions that total 1, often with zeros, ties and gaps of about 1e-9.
 
-    Shrinks towards fewer classes and small denominators.
+    K is at most 5 by default. Shrinks towards fewer classes and small denominators.
     """
-    return _sizes("classes", min_classes, max_classes, least=2).flatmap(_vectors)
+    return _sizes("classes", min_classes, max_classes, least=2, usual=5).flatmap(_vectors)
 
 
 def loss_matrices(
-    *, min_classes: int = 2, max_classes: int = 5
+    *, min_classes: int = 2, max_classes: int | None = None
 ) -> st.SearchStrategy[tuple[Vector, ...]]:
     """K x K tuples of Fractions, indexed [true, predicted].
 
     They are the 0-1 loss, unequal costs with a zero diagonal, or any entries, negative ones too.
-    Shrinks towards fewer classes and the 0-1 loss.
+    K is at most 5 by default. Shrinks towards fewer classes and the 0-1 loss.
     """
-    return _sizes("classes", min_classes, max_classes, least=2).flatmap(_losses)
+    return _sizes("classes", min_classes, max_classes, least=2, usual=5).flatmap(_losses)
 
 
 def distributions(
-    *, min_features: int = 1, max_features: int = 2, min_classes: int = 2, max_classes: int = 3
+    *,
+    min_features: int = 1,
+    max_features: int | None = None,
+    min_classes: int = 2,
+    max_classes: int | None = None,
 ) -> st.SearchStrategy[Distribution]:
     """Distributions on the unit cube whose Bayes risk is rational, under any rational loss.
 
     Each is a `FiniteDistribution` of up to 6 atoms, often on cell edges, or a
     `SymbolicDistribution` whose density and posterior are piecewise linear along one feature.
-    Shrinks towards one atom, one feature and two classes.
+    By default d is at most 2 and K at most 3. Shrinks towards one atom, one feature and two
+    classes.
     """
     limits = (min_features, max_features, min_classes, max_classes)
     return st.one_of(atoms(*limits), ramps(*limits)).map(lambda family: family.distribution)
@@ -72,16 +86,17 @@ def samples(
     distribution: Distribution | None = None,
     *,
     min_size: int = 1,
-    max_size: int = 20,
+    max_size: int | None = None,
     min_features: int = 1,
-    max_features: int = 2,
+    max_features: int | None = None,
     min_classes: int = 2,
-    max_classes: int = 3,
+    max_classes: int | None = None,
 ) -> st.SearchStrategy[Sample]:
     """Pairs (X, y), of shapes (n, d) and (n,), with labels from 0 to K - 1. A class may be absent.
 
     With a `distribution` the rows are sampled from it, and it sets d and K. Without one they lie
-    in the unit cube, often repeated or on cell edges. Shrinks towards fewer rows.
+    in the unit cube, often repeated or on cell edges. By default n is at most 20, d at most 2 and K
+    at most 3. Shrinks towards fewer rows.
 
     >>> from hypothesis import given
     >>> @given(distributions().flatmap(lambda each: samples(each, min_size=3)))
@@ -90,18 +105,16 @@ def samples(
     ...     assert len(X) == len(y) >= 3
     >>> test_sizes()
     """
-    sizes = _sizes("size", min_size, max_size, least=1)
+    sizes = _sizes("size", min_size, max_size, least=1, usual=20)
+    if isinstance(distribution, Distribution):
+        return st.builds(lambda n, seed: distribution.sample(n, rng=seed), sizes, _SEEDS)
     if distribution is not None:
-        seeds = st.integers(0, 2**32 - 1)
-        return st.builds(lambda n, seed: distribution.sample(n, rng=seed), sizes, seeds)
-
-    def rows(shape: tuple[int, int]) -> st.SearchStrategy[Sample]:
-        row = st.tuples(_points(shape[0]), st.integers(0, shape[1] - 1))
-        return st.lists(row, min_size=min_size, max_size=max_size).map(
-            lambda drawn: (np.array([x for x, _ in drawn]), np.array([y for _, y in drawn]))
+        raise InvalidArgument(
+            f"distribution={distribution!r:.60} is not a Distribution. Give one, such as "
+            "theory.named('linear'). For drawn ones, write distributions().flatmap(samples)."
         )
-
-    return _shapes(min_features, max_features, min_classes, max_classes).flatmap(rows)
+    shapes = _shapes(min_features, max_features, min_classes, max_classes)
+    return st.tuples(sizes, shapes).flatmap(lambda drawn: _rows(drawn[0], *drawn[1]))
 
 
 # The two families below are plain numbers, so that a reference can work from them without
@@ -184,21 +197,36 @@ class Ramps:
 
 
 def atoms(
-    min_features: int = 1, max_features: int = 2, min_classes: int = 2, max_classes: int = 2
+    min_features: int = 1,
+    max_features: int | None = 2,
+    min_classes: int = 2,
+    max_classes: int | None = 2,
 ) -> st.SearchStrategy[Atoms]:
     return _shapes(min_features, max_features, min_classes, max_classes).flatmap(_atoms)
 
 
 def ramps(
     min_features: int = 1,
-    max_features: int = 2,
+    max_features: int | None = 2,
     min_classes: int = 2,
-    max_classes: int = 2,
+    max_classes: int | None = 2,
     *,
     jumps: bool = True,
 ) -> st.SearchStrategy[Ramps]:
     shapes = _shapes(min_features, max_features, min_classes, max_classes)
     return shapes.flatmap(lambda shape: _ramps(*shape, jumps))
+
+
+@st.composite
+def _rows(draw: st.DrawFn, n: int, n_features: int, n_classes: int) -> Sample:
+    """Hypothesis can draw only so many values, so a seed gives the rows after the first few."""
+    row = st.tuples(_points(n_features), st.integers(0, n_classes - 1))
+    X, y = map(np.array, zip(*(draw(row) for _ in range(min(n, _DRAWN_ROWS))), strict=True))
+    if n > _DRAWN_ROWS:
+        rng, rest = np.random.default_rng(draw(_SEEDS)), n - _DRAWN_ROWS
+        X = np.vstack([X, rng.choice(np.array(_GRID, dtype=float), (rest, n_features))])
+        y = np.append(y, rng.integers(n_classes, size=rest))
+    return X, y
 
 
 @cache
@@ -261,18 +289,20 @@ def _normalised(weights: tuple[int, ...]) -> Vector:
 
 
 def _shapes(
-    min_features: int, max_features: int, min_classes: int, max_classes: int
+    min_features: int, max_features: int | None, min_classes: int, max_classes: int | None
 ) -> st.SearchStrategy[tuple[int, int]]:
     return st.tuples(
-        _sizes("features", min_features, max_features, least=1),
-        _sizes("classes", min_classes, max_classes, least=2),
+        _sizes("features", min_features, max_features, least=1, usual=2),
+        _sizes("classes", min_classes, max_classes, least=2, usual=3),
     )
 
 
-def _sizes(name: str, low: int, high: int, *, least: int) -> st.SearchStrategy[int]:
-    if not (isinstance(low, int) and isinstance(high, int) and least <= low <= high):
+def _sizes(name: str, low: Any, high: Any, *, least: int, usual: int) -> st.SearchStrategy[int]:
+    if high is None and isinstance(low, Integral):
+        high = max(int(low), usual)
+    if not (all(isinstance(end, Integral) for end in (low, high)) and least <= low <= high):
         raise InvalidArgument(
             f"min_{name}={low!r} and max_{name}={high!r} give no range. "
             f"Give integers with {least} <= min_{name} <= max_{name}."
         )
-    return st.integers(low, high)
+    return st.integers(int(low), int(high))

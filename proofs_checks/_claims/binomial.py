@@ -25,7 +25,7 @@ def observe_values(_: None, case: Values) -> Values:
 def sparse_cells(draw: st.DrawFn) -> Values:
     """n, p and k with n p > k."""
     n, p = draw(st.integers(1, 300)), Fraction(draw(st.integers(1, 24)), 24)
-    return dict(n=n, p=p, k=draw(st.integers(0, math.ceil(n * p) - 1)))
+    return {"n": n, "p": p, "k": draw(st.integers(0, math.ceil(n * p) - 1))}
 
 
 _COUNTS = st.fixed_dictionaries({"k": st.integers(1, 40), "q": CHANCES})
@@ -55,8 +55,8 @@ CLAIMS = (
     Claim(
         "binomial.jensen",
         statements.jensen(2),
-        description="E |B/k - q| <= sqrt(q (1 - q)/k). Shown for k = 2; the expectation of the "
-        "tangent lemma gives every k.",
+        description="E |B/k - q| <= sqrt(q (1 - q)/k). The formula is the case k = 2. "
+        "The expectation of the tangent lemma gives every k.",
         evidence=(
             Proof(*map(statements.jensen, range(1, 4)), scope="k = 1..3"),
             Proof(statements.abs_le_tangent, scope="tangent lemma"),

@@ -12,9 +12,9 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms
 from theory.statements import truth as statements
 
+from .comparing import side_by_side
 from .problems import Values
 from .references import integrals, rules, sampling
-from .truth import side_by_side
 
 _SMALL, _WHOLE = (0.1, 0.3), (2, 7)
 

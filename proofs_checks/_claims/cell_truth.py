@@ -14,11 +14,12 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import truth as statements
 
+from .comparing import side_by_side
 from .consistency import TENT, Experiment, small_experiments
 from .histogram_error import LINEAR, STEP
 from .problems import EMPTY, LOSSES, TIES, Values
 from .references import integrals, rules, sampling
-from .truth import COSTS, FAMILIES, RIDGE, SCATTER, side_by_side, with_losses
+from .truth import COSTS, FAMILIES, RIDGE, SCATTER, with_losses
 
 ACCURACY = 1e-11
 

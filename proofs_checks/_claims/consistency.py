@@ -56,7 +56,7 @@ class Experiment:
     ties: str = "last"
 
     def expected_risk(self, *, exact: bool = False) -> Any:
-        settings = dict(loss=self.loss, empty=self.empty, ties=self.ties, exact=exact)
+        settings = {"loss": self.loss, "empty": self.empty, "ties": self.ties, "exact": exact}
         return theory.histogram_risk(self.family.distribution, self.n, self.n_bins, **settings)
 
     def expected_excess(self) -> Fraction:
@@ -83,14 +83,14 @@ def observe_enumeration(subject: Any, case: Experiment) -> Values:
         problem = replace(problem, loss=case.loss, ties=case.ties)
         decisions = problem.decisions(problem.fit(subject))
         enumerated += chance * sum(row[k] for row, k in zip(costs, decisions, strict=True))
-    return dict(risk=case.expected_risk(exact=True), enumerated=enumerated)
+    return {"risk": case.expected_risk(exact=True), "enumerated": enumerated}
 
 
 def observe_schedule(_: Any, case: tuple[Ramps, Schedule, str]) -> Iterator[Values]:
     family, schedule, empty = case
     for n, m in schedule.stages(family.n_features):
         excess = Experiment(family, n, m, empty=empty).expected_excess()
-        yield regularity(family) | dict(excess=excess, n=n, m=m, alpha=1)
+        yield regularity(family) | {"excess": excess, "n": n, "m": m, "alpha": 1}
 
 
 def observe_atoms(_: Any, case: tuple[Atoms, Schedule, str]) -> Iterator[Values]:
@@ -99,7 +99,7 @@ def observe_atoms(_: Any, case: tuple[Atoms, Schedule, str]) -> Iterator[Values]
     for n, m in schedule.stages(1):
         excess = Experiment(family, n, m, empty=empty).expected_excess()
         approximation = integrals.approximation_error(family, m)
-        yield dict(excess=excess, n=n, m=m, approximation=approximation)
+        yield {"excess": excess, "n": n, "m": m, "approximation": approximation}
 
 
 def real_risks(
@@ -122,7 +122,7 @@ def near_expected(case: Experiment, bounds: tuple[float, float]) -> Statistical:
     return Statistical(
         partial(real_risks, case),
         bounds=bounds,
-        known=lambda _: dict(expected=case.expected_risk(), epsilon=Fraction(1, 50)),
+        known=lambda _: {"expected": case.expected_risk(), "epsilon": Fraction(1, 50)},
         statement=statements.mean_risk_near_expected,
         scope=f"HistogramClassifier, d = {case.family.n_features}, n = {case.n}, m = {case.n_bins}",
     )
@@ -140,7 +140,7 @@ def observe_rate(_: None, case: tuple[Ramps | str, int, sympy.Rational]) -> Valu
         distribution = theory.named(family, exponent=alpha)
         constant, alpha = distribution.smoothness
         excess = theory.histogram_risk(distribution, n, m) - float(distribution.bayes_risk())
-    return dict(excess=excess, n=n, m=m, d=d, L=constant, alpha=alpha)
+    return {"excess": excess, "n": n, "m": m, "d": d, "L": constant, "alpha": alpha}
 
 
 def observe_fixed_cells(_: None, case: tuple[Ramps, int]) -> Iterator[Values]:
@@ -149,11 +149,11 @@ def observe_fixed_cells(_: None, case: tuple[Ramps, int]) -> Iterator[Values]:
     best = sum(min(joint) for joint in integrals.cell_table(family, n_bins).values())
     if floor := best - integrals.bayes_risk(family):
         for n in (1, 100, 10**4, MOST_POINTS):
-            yield dict(excess=Experiment(family, n, n_bins).expected_excess(), floor=floor)
+            yield {"excess": Experiment(family, n, n_bins).expected_excess(), "floor": floor}
 
 
 def observe_one_point_a_cell(_: None, n: int) -> Values:
-    return dict(excess=Experiment(QUARTER, n, n).expected_excess(), n=n)
+    return {"excess": Experiment(QUARTER, n, n).expected_excess(), "n": n}
 
 
 def _touching_zero(family: Ramps) -> Ramps:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.property import Property
 from theory.statements import plug_in as statements
 
+from .generated import Generated
 from .problems import CLOSE_CALLS, Problem, Values, lattice_points, problems
 from .references import rules
 from .trials import REAL_DATA, RULES, RealData, real_data
@@ -29,7 +31,9 @@ WRAPPERS = {
 }
 
 
-def observe_decisions(name: str, subject: Any, case: Problem | RealData) -> Iterator[Values]:
+def observe_decisions(
+    name: str, subject: Any, case: Problem | Generated | RealData
+) -> Iterator[Values]:
     problem = case.problem
     rule = problem.fit(subject[name])
     answers = zip(
@@ -40,9 +44,10 @@ def observe_decisions(name: str, subject: Any, case: Problem | RealData) -> Iter
         if name in ("histogram", "neighbors"):
             # These decide from counts, and on samples this small the rounding can be undone.
             posterior = [share.limit_denominator(10**6) for share in posterior]
-        yield dict(
-            decision=decision, bayes_decision=rules.decide(posterior, problem.loss, problem.ties)
-        )
+        yield {
+            "decision": decision,
+            "bayes_decision": rules.decide(posterior, problem.loss, problem.ties),
+        }
 
 
 def observe_real_decisions(subject: Any, case: RealData) -> Iterator[Values]:
@@ -55,7 +60,7 @@ def observe_inner(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
     problem = replace(problem, queries=seen)
     if name == "frozen":
         # It is fitted here, and must ignore the shifted labels that the wrapper is then shown.
-        labels = np.array(problem.classes)[problem.y]
+        labels = problem.classes[problem.y]
         model = DecisionTreeClassifier(random_state=0).fit(problem.rows, labels, problem.weights)
         frozen = {"estimator": FrozenEstimator(model)}
         shifted = replace(problem, y=np.roll(problem.y, 1), parameters=frozen, weights=None)
@@ -67,9 +72,10 @@ def observe_inner(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
     else:
         twins = ((problem.rows == x).all(axis=1) for x in seen)
         references = [rules.shares(problem.votes[each].sum(axis=0).tolist()) for each in twins]
-    for row, exact in zip(problem.estimates(rule).tolist(), references, strict=True):
-        for eta_hat, reference in zip(row, exact, strict=True):
-            yield dict(eta_hat=eta_hat, reference=reference)
+    for method in ("eta_hat", "predict_proba")[: 1 + (name in ("classifier", "frozen"))]:
+        for row, exact in zip(problem.estimates(rule, method).tolist(), references, strict=True):
+            for eta_hat, reference in zip(row, exact, strict=True):
+                yield {"eta_hat": eta_hat, "reference": reference}
 
 
 def observe_expected_losses(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
@@ -81,19 +87,25 @@ def observe_expected_losses(subject: Any, case: tuple[str, Problem]) -> Iterator
         posterior = list(map(Fraction, eta_hat))
         exact = rules.costs(posterior, problem.loss), rules.costs(list(map(abs, posterior)), sizes)
         for expected_loss, conditional_risk, scale in zip(losses, *exact, strict=True):
-            yield dict(expected_loss=expected_loss, conditional_risk=conditional_risk, scale=scale)
+            yield {
+                "expected_loss": expected_loss,
+                "conditional_risk": conditional_risk,
+                "scale": scale,
+            }
 
 
-def observe_score(subject: Any, problem: Problem) -> Values:
+def observe_score(subject: Any, problem: Problem) -> Iterator[Values]:
     rule = replace(problem, weights=None).fit(subject["histogram"])
     decisions = replace(problem, queries=problem.X).decisions(rule)
     costs = (
         rules.costs(votes.tolist(), problem.loss)[decision]
         for votes, decision in zip(problem.votes, decisions, strict=True)
     )
-    labels = np.array(problem.classes)[problem.y]
-    score = loss_scorer(problem.loss)(rule, problem.rows, labels, sample_weight=problem.weights)
-    return dict(score=score, risk=sum(costs) / sum(problem.votes.ravel().tolist()))
+    risk = sum(costs) / sum(problem.votes.ravel().tolist())
+    backwards = problem.loss and [row[::-1] for row in problem.loss[::-1]]
+    for scorer in loss_scorer(problem.loss), loss_scorer(backwards, classes=problem.classes[::-1]):
+        score = scorer(rule, problem.rows, problem.classes[problem.y], problem.weights)
+        yield {"score": score, "risk": risk}
 
 
 _PROBLEMS = problems(lattice_points(2))
@@ -101,19 +113,23 @@ _WEIGHTED = problems(lattice_points(1), weighted=True)
 _COSTLY = Problem(
     [(0,), (1,), (2,), (2,)],
     [0, 0, 2, 0],
-    [(0,), (2,)],
+    [(0,), (2,), (-9,), (9,)],
     3,
     loss=[[0, 1, 2], [3, 0, 4], [0.5, 6, 0]],
     labels="strings",
     listing="reversed",
 )
 _WEIGHED = replace(_COSTLY, weights=[1, 0.5, 2, 5])
+_BINARY = Problem([(0,), (1,), (2,), (2,)], [0, 0, 1, 0], [(0,)], 2, weights=[1, 1, 5, 2])
+_MANY = Generated(60, 2, "digits", {}, n_queries=100, n_classes=4, seed=1)
+_ONE_CLASS = Problem([(0,), (1,)], [1, 1], [(0,)], 3)
+_SAMPLES = (_WEIGHED, _BINARY, _ONE_CLASS)
 
 CLAIMS = (
     Claim(
         "plug_in.predict_eq_bayes_decision",
         statements.predict_eq_bayes_decision,
-        description="`predict` is the Bayes decision of `eta_hat`, under the loss and the tie rule.",
+        description="`predict` is the Bayes decision of `eta_hat`, under the loss and tie rule.",
         subject=RULES,
         evidence=(
             *(
@@ -121,7 +137,7 @@ CLAIMS = (
                     _PROBLEMS,
                     partial(observe_decisions, name),
                     scope=type(rule).__name__,
-                    examples=(*CLOSE_CALLS, _COSTLY),
+                    examples=(*CLOSE_CALLS, _COSTLY, _MANY),
                     effort=0.5,
                 )
                 for name, rule in RULES.items()
@@ -139,7 +155,7 @@ CLAIMS = (
                 st.tuples(st.sampled_from([*WRAPPERS, "frozen"]), _WEIGHTED),
                 observe_inner,
                 scope="trees, a line and a frozen model",
-                examples=[(name, _WEIGHED) for name in (*WRAPPERS, "frozen")],
+                examples=list(product((*WRAPPERS, "frozen"), _SAMPLES)),
                 effort=0.6,
             ),
         ),
@@ -154,7 +170,7 @@ CLAIMS = (
                 st.tuples(st.sampled_from(list(RULES)), _PROBLEMS),
                 observe_expected_losses,
                 scope="estimators",
-                examples=[(name, _COSTLY) for name in RULES],
+                examples=list(product(RULES, (_COSTLY, replace(_COSTLY, loss=None)))),
                 effort=0.3,
             ),
         ),
@@ -165,7 +181,7 @@ CLAIMS = (
         description="`loss_scorer` gives minus the weighted mean loss on a sample.",
         subject=RULES,
         evidence=(
-            Property(_WEIGHTED, observe_score, scope="any loss", examples=[_WEIGHED], effort=0.3),
+            Property(_WEIGHTED, observe_score, scope="any loss", examples=_SAMPLES, effort=0.3),
         ),
     ),
 )

@@ -57,17 +57,17 @@ def _both_risks(truth: Atoms, distribution: Any, loss: Any, rule: list[Any]) -> 
         over_points += sum(joint) * sum(
             chance * Fraction(r.p, r.q) for chance, r in zip(chances, conditional, strict=True)
         )
-    return dict(
-        risk=over_outcomes,
-        mean_conditional_risk=over_points,
-        bayes_risk=distribution.bayes_risk(loss=loss),
-    )
+    return {
+        "risk": over_outcomes,
+        "mean_conditional_risk": over_points,
+        "bayes_risk": distribution.bayes_risk(loss=loss),
+    }
 
 
 def observe_bayes_decisions(_: None, posterior: rules.Vector) -> Iterator[Values]:
     chosen = theory.bayes_decisions(posterior)
     for k, p in enumerate(posterior):
-        yield dict(chosen=int(k in chosen), posterior=p, largest=max(posterior))
+        yield {"chosen": int(k in chosen), "posterior": p, "largest": max(posterior)}
 
 
 def observe_real_decisions(_: Any, case: RealData) -> Iterator[Values]:
@@ -80,7 +80,7 @@ def observe_likeliest(subject: Any, case: tuple[list[int], str]) -> Iterator[Val
     problem = repeated(counts, ties=ties)
     for rule in subject.values():
         (decision,) = problem.decisions(problem.fit(rule))
-        yield dict(posterior=counts[decision], largest=max(counts))
+        yield {"posterior": counts[decision], "largest": max(counts)}
 
 
 def observe_example(_: None, posterior: tuple[float, ...]) -> Values:
@@ -101,7 +101,19 @@ def observe_threshold(subject: Any, case: tuple[int, int, float, float, str]) ->
         *problem.decisions(problem.fit(subject["neighbors"])),
     ]
     for f in decisions:
-        yield dict(eta=eta, a=rules.typed(a), b=rules.typed(b), f=f, tie=int(ties == "last"))
+        yield {
+            "eta": eta,
+            "a": rules.typed(a),
+            "b": rules.typed(b),
+            "f": f,
+            "tie": int(ties == "last"),
+        }
+
+
+def observe_real_threshold(subject: Any, case: RealData) -> Iterator[Values]:
+    """Each atom of the data is a cell, with its own counts."""
+    for zeros, ones in set(case.truth.weights):
+        yield from observe_threshold(subject, (zeros, ones, 0.3, 0.1, "last"))
 
 
 _COST = st.sampled_from([1, 2, 3, 0.1, 0.2, 0.3, 0.6, 0.7])
@@ -123,7 +135,7 @@ CLAIMS = (
         "decision.bayes_le_any_rule",
         statements.bayes_le_any_rule(3),
         description="At a point, no rule has less risk than the argmin, under any loss, even if it "
-        "decides k at random with probability w_k. Shown for K = 3.",
+        "decides k at random with probability w_k. The formula is the case K = 3.",
         subject=RULES,
         evidence=(
             Proof(*map(statements.bayes_le_any_rule, range(2, 5)), scope="pointwise, K = 2..4"),
@@ -146,7 +158,7 @@ CLAIMS = (
         "decision.argmin_eq_argmax",
         statements.argmin_eq_argmax(3),
         description="Under the 0-1 loss the classes of least risk are the likeliest ones. "
-        "Shown for K = 3.",
+        "The formula is the case K = 3.",
         subject=COUNTING_RULES,
         evidence=(
             Proof(*map(statements.argmin_eq_argmax, range(2, 13)), scope="K = 2..12"),
@@ -199,6 +211,12 @@ CLAIMS = (
                     (1, 3, 0.3, 0.1, "last"),
                     (4, 1, 1, 7, "last"),
                 ],
+            ),
+            Property(
+                [case for case in real_data(binary=True) if case.rule == "histogram"],
+                observe_real_threshold,
+                statement=statements.decision_follows_threshold,
+                scope=REAL_DATA,
             ),
         ),
     ),

@@ -23,15 +23,15 @@ from .trials import Trial, risk, run
 def observe_count(subject: Any, counts: tuple[int, int]) -> Values:
     problem = repeated(counts)
     ((_, share),) = problem.estimates(problem.fit(subject))
-    return dict(N=sum(counts), n=sum(counts), P_hat=share)
+    return {"N": sum(counts), "n": sum(counts), "P_hat": share}
 
 
 def observe_cell_average(_: None, case: tuple[Ramps, int]) -> Values:
     family, n_bins = case
-    return dict(
-        eta_bar=theory.eta_bar(family.distribution, n_bins)[0][1],
-        integral=theory.cell_probabilities(family.distribution, n_bins)[0][1],
-    )
+    return {
+        "eta_bar": theory.eta_bar(family.distribution, n_bins)[0][1],
+        "integral": theory.cell_probabilities(family.distribution, n_bins)[0][1],
+    }
 
 
 def observe_posterior(_: None, posterior: tuple[float, ...]) -> Values:
@@ -40,29 +40,30 @@ def observe_posterior(_: None, posterior: tuple[float, ...]) -> Values:
 
 def observe_bias(_: None, case: tuple[Ramps, int]) -> Values:
     family, n_bins = case
-    return dict(
-        coarse=theory.histogram_approximation_error(family.distribution, n_bins),
-        fine=theory.histogram_approximation_error(family.distribution, n_bins + 1),
-    )
+    return {
+        "coarse": theory.histogram_approximation_error(family.distribution, n_bins),
+        "fine": theory.histogram_approximation_error(family.distribution, n_bins + 1),
+    }
 
 
 def observe_line(subject: Any, problem: Problem) -> Values:
     ((_, eta_hat),) = problem.estimates(problem.fit(subject))
     labels = [y for x, y in zip(problem.X, problem.y, strict=True) if x == problem.queries[0]]
-    return dict(eta_hat=eta_hat, frequency=Fraction(sum(labels), len(labels)))
+    return {"eta_hat": eta_hat, "frequency": Fraction(sum(labels), len(labels))}
 
 
 def observe_next_risk(_: None, case: tuple[Atoms, int]) -> Values:
     truth, n = case
     risks = [Experiment(truth, size, 1).expected_risk(exact=True) for size in (n, n + 1)]
-    return dict(risk=risks[0], next_risk=risks[1])
+    return {"risk": risks[0], "next_risk": risks[1]}
 
 
 def observe_one_neighbor(_: None, family: Ramps) -> Values:
     distribution = family.distribution
-    return dict(
-        limit_risk=theory.knn_limit_risk(distribution, 1), bayes_risk=distribution.bayes_risk()
-    )
+    return {
+        "limit_risk": theory.knn_limit_risk(distribution, 1),
+        "bayes_risk": distribution.bayes_risk(),
+    }
 
 
 def observe_whole_fit(subject: Any, truth: Atoms) -> Values:
@@ -74,7 +75,7 @@ def observe_whole_fit(subject: Any, truth: Atoms) -> Values:
         for _ in range(weight)
     )
     points = list(run({"line": subject}, Trial("line", truth, sample)))
-    return dict(limit_risk=risk(points), bayes_risk=truth.distribution.bayes_risk())
+    return {"limit_risk": risk(points), "bayes_risk": truth.distribution.bayes_risk()}
 
 
 def refuted(
@@ -146,7 +147,7 @@ CLAIMS = (
         "plug_in_constant_below_two",
         "The plug-in inequality holds with 1.99. It fails at eta = 0 and eta_hat = 1/2.",
         observe_values,
-        dict(eta=0, eta_hat=_HALF, f=1),
+        {"eta": 0, "eta_hat": _HALF, "f": 1},
         also=(Proof(),),
     ),
     refuted(

@@ -24,6 +24,7 @@ class Generated:
     weights: str | None = None
     fitting: str = "fit"
     layout: str = "plain"
+    copies: int = 1
     seed: int = 0
 
     __repr__ = short_repr
@@ -42,21 +43,27 @@ class Generated:
             X, queries = np.asfortranarray(X), np.asfortranarray(queries)
         size = self.n_classes
         costs = (rng.integers(1, 30, (size, size)) * (1 - np.eye(size, dtype=int))) / 10
-        y = rng.integers(size, size=self.n)
+        # Half the labels follow the first feature, so that decisions differ from place to place.
+        bands = np.searchsorted(np.quantile(X[:99, 0], np.arange(1, size) / size), X[:, 0])
+        y = np.where(rng.random(self.n) < 0.5, bands, rng.integers(size, size=self.n))
+        # One class comes late, where a look at the first rows, or the first part, misses it.
+        y[: self.n // 2] %= size - 1
+        is_complete = len(np.unique(y)) == size
+        costly = bool(rng.integers(3)) and size <= 12
+        in_parts = self.fitting in ("partial_fit", "merge")
         return Problem(
             X,
             y,
             queries,
             size,
             self.parameters,
-            loss=costs.tolist() if rng.integers(3) else None,
+            loss=costs.tolist() if costly else None,
             ties=("last", "first")[rng.integers(2)],
             labels=self.labels,
-            listing="sample"
-            if self.fitting == "fit" and len(set(y.tolist())) == size
-            else "sorted",
+            listing="sample" if is_complete and not (costly and in_parts) else "sorted",
             weights=self._weights(rng),
             fitting=self.fitting,
+            copies=self.copies,
         )
 
     def _points(self, rng: np.random.Generator, size: tuple[int, int]) -> NDArray[np.float64]:
@@ -75,6 +82,19 @@ class Generated:
             case "clusters":
                 centres, which = rng.normal(size=(5, size[1])), rng.integers(5, size=size[0])
                 return centres[which] + rng.normal(size=size) * 0.03 ** which[:, None]
+            case "outliers":  # beyond the range of a float32, once squared
+                return rng.random(size) * np.where(np.arange(size[0]) > self.n, 1e30, 1)[:, None]
+            case "tails":
+                return rng.standard_cauchy(size) ** 3
+            case "shell":  # all but equally far from 0, by less than a float32 can tell
+                directions = rng.normal(size=size)
+                directions[self.n :] *= 1e-9
+                directions[: self.n] /= np.linalg.norm(directions[: self.n], axis=1)[:, None]
+                return directions
+            case "sorted":
+                return np.sort(rng.random(size), axis=0)
+            case "digits":
+                return rng.integers(-3, 7, size).astype(float)
             case "offset":
                 return 1.7e9 + rng.integers(0, 50, size)
             case "scales":

@@ -17,23 +17,33 @@ from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, atoms
 from theory.statements import histogram as statements
+from theory.statements.truth import eq_reference
 
+from .comparing import side_by_side
 from .generated import Generated
-from .problems import CLOSE_CALLS, EMPTY, Problem, Values, against_frequencies, problems
+from .problems import (
+    CLOSE_CALLS,
+    EMPTY,
+    Problem,
+    Values,
+    against_frequencies,
+    problems,
+    unless_default,
+)
 from .references import integrals, rules
 
 
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     problem = case.problem
-    settings = subject.get_params() | dict(problem.parameters)
+    settings = {"n_bins": "auto", "bounds": None, "empty": "prior"} | dict(problem.parameters)
     X, n_bins = problem.rows, settings["n_bins"]
     if n_bins == "auto":
-        n_bins = rules.least_root(len(X), X.shape[1] + 2)
-    ends = settings["bounds"] or (X.min(axis=0), X.max(axis=0))
+        n_bins = rules.least_root(problem.votes.sum(), X.shape[1] + 2)
+    counted = X[problem.votes.any(axis=1)]
+    ends = settings["bounds"] or (counted.min(axis=0), counted.max(axis=0))
     lows, highs = (map(rules.typed, np.broadcast_to(end, X.shape[1]).tolist()) for end in ends)
     edges = [rules.inner_edges(*span, n_bins) for span in zip(lows, highs, strict=True)]
-    queries = problem.points[problem.checked]
-    exact = rules.cell_frequencies(X, problem.votes, queries, edges, settings["empty"])
+    exact = rules.cell_frequencies(X, problem.votes, problem.points, edges, settings["empty"])
     return against_frequencies(problem, problem.fit(subject), exact)
 
 
@@ -44,6 +54,7 @@ def near_edges(low: float, high: float, n_bins: int) -> list[float]:
     return steps + [math.nextafter(edge, way) for edge in steps[1::2] for way in (-1e300, 1e300)]
 
 
+_FITTINGS = ["fit", "refit", "partial_fit", "merge"]
 _SPANS = [(0, 1), (0.1, 0.9), (-1, 2.3), (1e9, 1e9 + 0.7), (-1e-9, 3e-9)]
 
 
@@ -53,13 +64,13 @@ def gridded_problems(draw: st.DrawFn) -> Problem:
     spans = draw(st.lists(st.sampled_from(_SPANS), min_size=1, max_size=2))
     points = st.tuples(*(st.sampled_from(near_edges(*span, n_bins)) for span in spans))
     problem = draw(problems(points, weighted=True))
-    parameters = dict(n_bins=n_bins, empty=draw(EMPTY))
-    if problem.weights is None and not draw(st.integers(0, 3)):
+    parameters = dict(n_bins=n_bins, **unless_default(empty=draw(EMPTY)))
+    if not draw(st.integers(0, 3)):
         return replace(problem, parameters=parameters)
     parameters["bounds"] = tuple(zip(*spans, strict=True))
     # In parts, a class may be missing from the first, and no part may be without weight.
     if problem.listing != "sample" and all(problem.weights or [1]):
-        problem = replace(problem, fitting=draw(st.sampled_from(["fit", "partial_fit", "merge"])))
+        problem = replace(problem, fitting=draw(st.sampled_from(_FITTINGS)))
     return replace(problem, parameters=parameters)
 
 
@@ -67,7 +78,7 @@ def edge_sweep(low: float, high: float, n_bins: int) -> Problem:
     """Every double on or beside an edge is a row and a query, with labels that cycle."""
     X = [(x,) for x in sorted(near_edges(low, high, n_bins))]
     y = [row % 3 for row in range(len(X))]
-    return Problem(X, y, X, 3, dict(n_bins=n_bins, bounds=(low, high)))
+    return Problem(X, y, X, 3, {"n_bins": n_bins, "bounds": (low, high)})
 
 
 def _grid(n_bins: int, **settings: Any) -> dict[str, Any]:
@@ -75,22 +86,31 @@ def _grid(n_bins: int, **settings: Any) -> dict[str, Any]:
 
 
 _GAP = Problem([(0.1,), (0.2,), (0.3,)], [0, 0, 1], [(0.9,), (0.1,)], 2, _grid(2))
+_SWEEPS = [edge_sweep(*span, m) for span, m in zip(_SPANS, (10, 4, 7, 3, 5), strict=True)]
 _EXAMPLES = (
     *CLOSE_CALLS,
     _GAP,
     replace(_GAP, parameters=_grid(2, empty="uniform")),
-    replace(_GAP, weights=[0.1, 0, 2], fitting="fit"),
+    replace(_GAP, weights=[0.1, 0, 2]),
+    replace(_GAP, fitting="refit", parameters={"n_bins": 3}),
+    replace(_GAP, weights=[1, 2, 0], parameters={"n_bins": 2}, queries=_GAP.X),
+    replace(_GAP, weights=[2**61, 2**61, 1], loss=[[0, 1], [2**62, 0]], fitting="merge"),
     Problem([(0.5, 0), (0.5, 1)], [0, 1], [(0, 0), (1, 1)], 2, {"n_bins": 2}),
-    *(edge_sweep(*span, n_bins) for span, n_bins in zip(_SPANS, (10, 4, 7, 3, 5), strict=True)),
+    *_SWEEPS,
 )
 _LARGE = (
     # "auto" at a perfect power, where a float root is too large, and just past one.
     Generated(3125, 3, "uniform", {}),
     Generated(28, 1, "uniform", {}),
+    Generated(40, 1, "uniform", {}, weights="whole"),
+    Generated(5000, 2, "tails", {}, labels="floats"),
     Generated(2000, 2, "clusters", {}, labels="strings", layout="columns"),
     # Several blocks of rows and of queries, in two threads.
-    Generated(600_000, 1, "edges", _grid(10, n_jobs=2), n_queries=300_000, labels="gaps"),
-    Generated(140_000, 2, "edges", _grid(12, n_jobs=2), labels="signed"),
+    Generated(600_000, 1, "edges", _grid(3, n_jobs=2), copies=12_000, labels="gaps"),
+    Generated(140_000, 2, "edges", _grid(4, n_jobs=2), n_queries=200, labels="signed"),
+    Generated(140_000, 2, "repeats", _grid(6000, n_jobs=2), copies=6000),
+    Generated(2000, 1, "edges", _grid(60), n_queries=4, n_classes=300),
+    Generated(3000, 2, "edges", _grid(6), n_queries=200, labels="objects"),
     Generated(3000, 3, "edges", _grid(5), layout="float32", n_classes=12),
     Generated(3000, 4, "edges", _grid(3), n_classes=2),
     # More cells than rows, keys of several words, and too many bins for a table of edges.
@@ -100,12 +120,20 @@ _LARGE = (
     Generated(300, 70, "edges", _grid(3)),
     Generated(900, 1, "edges", _grid(60_000)),
     Generated(900, 2, "uniform", _grid(20_000)),
+    Generated(900, 2, "lattice", {"n_bins": 20_000}),
     Generated(700, 2, "edges", _grid(4), weights="whole"),
     Generated(700, 1, "edges", _grid(60), weights="decimal", fitting="partial_fit"),
     Generated(90, 1, "edges", _grid(12), weights="wide", fitting="merge"),
     Generated(3000, 2, "edges", _grid(60), labels="strings", fitting="merge"),
     Generated(3000, 2, "edges", _grid(60), fitting="partial_fit"),
 )
+
+
+def observe_edges(subject: Any, problem: Problem) -> Iterator[Values]:
+    rule, n_bins = problem.fit(subject), problem.parameters["n_bins"]
+    low, high = problem.parameters["bounds"]
+    inner = rules.inner_edges(rules.typed(low), rules.typed(high), n_bins)
+    return side_by_side([rule.n_bins_, rule.edges_], [n_bins, [[low, *inner, high]]])
 
 
 def observe_count_law(_: None, case: tuple[Atoms, int, int]) -> Iterator[Values]:
@@ -124,9 +152,14 @@ def observe_count_law(_: None, case: tuple[Atoms, int, int]) -> Iterator[Values]
     for cell, joint, (_, q) in zip(table, masses, means, strict=True):
         for size in range(n + 1):
             for ones in range(size + 1):
-                yield dict(
-                    probability=law[cell, size, ones], n=n, N=size, B=ones, p=sum(joint), q=q
-                )
+                yield {
+                    "probability": law[cell, size, ones],
+                    "n": n,
+                    "N": size,
+                    "B": ones,
+                    "p": sum(joint),
+                    "q": q,
+                }
 
 
 CLAIMS = (
@@ -146,6 +179,7 @@ CLAIMS = (
                 effort=1.5,
             ),
             Property(_LARGE, observe_frequencies, scope="large inputs"),
+            Property(_SWEEPS, observe_edges, statement=eq_reference, scope="edges_"),
         ),
     ),
     Claim(

@@ -30,12 +30,12 @@ def regularity(family: Ramps) -> Values:
     """eta's Lipschitz constant between its jumps, their number, and the largest density."""
     etas = [(left[1], right[1]) for _, _, (left, right) in family.pieces]
     widths = [stop - start for (start, stop), _, _ in family.pieces]
-    return dict(
-        d=family.n_features,
-        L=max(abs(b - a) / width for (a, b), width in zip(etas, widths, strict=True)),
-        jumps=sum(before[1] != after[0] for before, after in pairwise(etas)),
-        density=max(max(heights) for _, heights, _ in family.pieces),
-    )
+    return {
+        "d": family.n_features,
+        "L": max(abs(b - a) / width for (a, b), width in zip(etas, widths, strict=True)),
+        "jumps": sum(before[1] != after[0] for before, after in pairwise(etas)),
+        "density": max(max(heights) for _, heights, _ in family.pieces),
+    }
 
 
 def observe_split(subject: Any, case: tuple[Atoms | Ramps, int, list[tuple[int, int]]]) -> Values:
@@ -46,14 +46,14 @@ def observe_split(subject: Any, case: tuple[Atoms | Ramps, int, list[tuple[int, 
     masses = theory.cell_probabilities(family.distribution, n_bins)
     means = theory.eta_bar(family.distribution, n_bins)
     levels = {cell: (1 - each, each) for cell, each in zip(cells, estimates, strict=True)}
-    return dict(
-        error=integrals.mean_distance(family, n_bins, levels),
-        estimation=sum(
+    return {
+        "error": integrals.mean_distance(family, n_bins, levels),
+        "estimation": sum(
             sum(joint) * abs(mean[1] - each)
             for joint, mean, each in zip(masses, means, estimates, strict=True)
         ),
-        approximation=theory.histogram_approximation_error(family.distribution, n_bins),
-    )
+        "approximation": theory.histogram_approximation_error(family.distribution, n_bins),
+    }
 
 
 def observe_conditional_error(subject: Any, case: tuple[int, Fraction, str]) -> Values:
@@ -65,25 +65,25 @@ def observe_conditional_error(subject: Any, case: tuple[int, Fraction, str]) -> 
     estimates = map(Fraction, problem.estimates(problem.fit(subject))[:, 1])
     chances = sampling.binomial_masses(size, q)
     error = sum(chance * abs(each - q) for chance, each in zip(chances, estimates, strict=True))
-    return dict(error=error, N=size, q=q)
+    return {"error": error, "N": size, "q": q}
 
 
 def observe_cell(_: None, case: tuple[int, Fraction, Fraction, Fraction, int]) -> Values:
     n, p, q, empty_value, k = case
     sizes = sampling.binomial_masses(n, p)
-    return dict(
-        error=sampling.cell_error(n, p, q, empty_value),
-        few=sum(sizes[: k + 1]),
-        empty=sizes[0],
-        k=k,
-    )
+    return {
+        "error": sampling.cell_error(n, p, q, empty_value),
+        "few": sum(sizes[: k + 1]),
+        "empty": sizes[0],
+        "k": k,
+    }
 
 
 def observe_count_weights(_: None, case: tuple[int, Fraction]) -> Values:
     n, p = case
     sizes = sampling.binomial_masses(n, p)
     reciprocal = sum(chance / (size + 1) for size, chance in enumerate(sizes))
-    return dict(u=(n + 1) * p * sizes[0], v=(n + 1) * p * reciprocal)
+    return {"u": (n + 1) * p * sizes[0], "v": (n + 1) * p * reciprocal}
 
 
 def observe_any_empty_value(_: None, case: tuple[Atoms, int, Fraction]) -> Values:
@@ -93,13 +93,13 @@ def observe_any_empty_value(_: None, case: tuple[Atoms, int, Fraction]) -> Value
         sum(joint) * sampling.cell_error(n, sum(joint), joint[1] / sum(joint), empty_value)
         for joint in truth.joint
     )
-    return dict(estimation=sum(errors), n=n, M=len(truth.joint))
+    return {"estimation": sum(errors), "n": n, "M": len(truth.joint)}
 
 
 def observe_estimation(_: None, case: tuple[Atoms | Ramps, int, int, str]) -> Values:
     family, n, n_bins, empty = case
     estimation = theory.histogram_estimation_error(family.distribution, n, n_bins, empty=empty)
-    return dict(estimation=estimation, n=n, M=n_bins**family.n_features)
+    return {"estimation": estimation, "n": n, "M": n_bins**family.n_features}
 
 
 def observe_averaging(_: None, case: tuple[Atoms, list[Fraction], int]) -> Values:
@@ -110,12 +110,12 @@ def observe_averaging(_: None, case: tuple[Atoms, list[Fraction], int]) -> Value
     other = theory.FiniteDistribution(truth.points, joint)
     cells = theory.cell_probabilities(other, n_bins)
     g_bar, h_bar = (theory.eta_bar(each, n_bins) for each in (truth.distribution, other))
-    return dict(
-        distance=sum(abs(g[1] - h[1]) for g, h in zip(truth.joint, joint, strict=True)),
-        averaged_distance=sum(
+    return {
+        "distance": sum(abs(g[1] - h[1]) for g, h in zip(truth.joint, joint, strict=True)),
+        "averaged_distance": sum(
             sum(cell) * abs(g[1] - h[1]) for cell, g, h in zip(cells, g_bar, h_bar, strict=True)
         ),
-    )
+    }
 
 
 def observe_holder(_: None, case: tuple[Atoms | Ramps, int]) -> Iterator[Values]:
@@ -123,9 +123,13 @@ def observe_holder(_: None, case: tuple[Atoms | Ramps, int]) -> Iterator[Values]
     approximation = theory.histogram_approximation_error(family.distribution, n_bins)
     for alpha in (sympy.S.One, sympy.S.Half):
         constant = _holder_constant(family, alpha)
-        yield dict(
-            approximation=approximation, L=constant, alpha=alpha, d=family.n_features, m=n_bins
-        )
+        yield {
+            "approximation": approximation,
+            "L": constant,
+            "alpha": alpha,
+            "d": family.n_features,
+            "m": n_bins,
+        }
 
 
 def _holder_constant(family: Atoms | Ramps, alpha: sympy.Rational) -> sympy.Expr:
@@ -145,7 +149,7 @@ def _holder_constant(family: Atoms | Ramps, alpha: sympy.Rational) -> sympy.Expr
 def observe_jumps(_: None, case: tuple[Ramps, int]) -> Values:
     family, n_bins = case
     approximation = theory.histogram_approximation_error(family.distribution, n_bins)
-    return regularity(family) | dict(approximation=approximation, m=n_bins)
+    return regularity(family) | {"approximation": approximation, "m": n_bins}
 
 
 _BINS = st.integers(1, 5)

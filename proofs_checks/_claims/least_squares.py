@@ -26,14 +26,23 @@ def observe_fit(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     ends = np.vstack([rows[:4], rows[4:][-4:]])
     problem = replace(problem, queries=np.vstack([ends, 2 * ends[1:] - ends[:-1]]))
     exact = rules.least_squares_fit(problem.rows, problem.votes, problem.points)
-    for row, solution in zip(problem.estimates(problem.fit(subject)).tolist(), exact, strict=True):
-        for eta_hat, fitted in zip(row, solution, strict=True):
-            yield dict(eta_hat=eta_hat, fitted=fitted)
+    copies = problem.estimates(problem.fit(subject)).reshape(problem.copies, -1)
+    for extreme in (copies.min(axis=0), copies.max(axis=0)):
+        for eta_hat, fitted in zip(extreme, np.ravel(exact), strict=True):
+            yield {"eta_hat": eta_hat, "fitted": fitted}
+
+
+def observe_coefficients(subject: Any, problem: Problem) -> Iterator[Values]:
+    rule = problem.fit(subject)
+    exact = rules.least_squares_fit(problem.rows, problem.votes, problem.rows)
+    line = problem.rows @ rule.coef_.T + rule.intercept_
+    for eta_hat, fitted in zip(line.ravel(), np.ravel(exact), strict=True):
+        yield {"eta_hat": eta_hat, "fitted": fitted}
 
 
 @st.composite
 def scaled_problems(draw: st.DrawFn) -> Problem:
-    """Small whole designs, often of low rank, with each column moved and scaled without rounding."""
+    """Small whole designs, often of low rank, with columns moved and scaled without rounding."""
     columns = draw(st.lists(st.sampled_from(_COLUMNS), min_size=1, max_size=3))
     problem = draw(problems(lattice_points(len(columns)), weighted=True))
     offsets, scales = np.array(columns).T
@@ -51,13 +60,15 @@ def observe_free_fit(subject: Any, counts: list[tuple[int, int]]) -> Iterator[Va
     ]
     problem = Problem([x for x, _ in rows], [y for _, y in rows], corners, 2)
     for (_, eta_hat), pair in zip(problem.estimates(problem.fit(subject)), counts, strict=True):
-        yield dict(eta_hat=eta_hat, frequency=Fraction(pair[1], sum(pair)))
+        yield {"eta_hat": eta_hat, "frequency": Fraction(pair[1], sum(pair))}
 
 
 _COLUMNS = [(0, 1), (1.7e9, 1), (0, 2.0**-40), (0, 2.0**60), (1.7e9, 2592000)]
 _LINE = Problem([(0,), (1,), (2,)], [0, 0, 1], [], 2)
+_PLANE = Problem([(5, 0), (6, 30), (9, 10), (7, -20)], [0, 1, 2, 1], [], 3, weights=[1, 2, 1, 5])
 _EXAMPLES = (
     _LINE,
+    _PLANE,
     replace(_LINE, weights=[1, 5, 0.5]),
     Problem([(1.7e9 + 2592000 * i, i % 3 % 2) for i in range(8)], [0, 1, 2] * 2 + [0, 1], [], 4),
 )
@@ -67,7 +78,11 @@ _LARGE = (
     Generated(300, 7, "collinear", {}, weights="whole"),
     Generated(300, 3, "offset", {}, weights="decimal", layout="columns"),
     Generated(500, 2, "lattice", {}, layout="float32"),
-    Generated(70_000, 2, "collinear", {}),
+    Generated(20_000, 2, "collinear", {}),
+    # Well conditioned and long, which is solved from the normal equations.
+    Generated(140_000, 2, "digits", {}, labels="gaps", copies=9000),
+    Generated(1100, 9, "digits", {}, fitting="refit"),
+    Generated(2100, 2, "offset", {}, weights="whole", layout="columns"),
 )
 _GROUP = st.tuples(st.integers(0, 5), st.integers(0, 5)).filter(any)
 
@@ -81,6 +96,7 @@ CLAIMS = (
         evidence=(
             Property(scaled_problems(), observe_fit, scope="awkward columns", examples=_EXAMPLES),
             Property(_LARGE, observe_fit, scope="large inputs"),
+            Property([_LINE, _PLANE], observe_coefficients, scope="coef_ and intercept_"),
         ),
     ),
     Claim(

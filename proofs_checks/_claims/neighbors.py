@@ -39,18 +39,17 @@ from .references import rules, sampling
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     problem = case.problem
     k = problem.parameters.get("n_neighbors") or rules.least_root(len(problem.rows), 2)
-    queries = problem.points[problem.checked]
+    exact = rules.neighbor_frequencies(problem.rows, problem.votes, problem.points, k)
     rule = problem.fit(subject)
-    exact = partial(rules.neighbor_frequencies, problem.rows, problem.votes, queries)
-    for values in against_frequencies(problem, rule, exact(k)):
+    for values in against_frequencies(problem, rule, exact):
         yield values
     # Out of order, and with a repeat. No decision goes with these, so the last one stands.
     ks = [min(2 * k, len(problem.rows)), 1, k, 1]
-    few = queries[:4]
+    few = problem.points[:6]
     for each, estimates in zip(ks, rule.eta_hat_path(few, ks), strict=True):
         frequencies = rules.neighbor_frequencies(problem.rows, problem.votes, few, each)
-        for eta_hat, frequency in zip(estimates.ravel(), np.ravel(frequencies), strict=True):
-            yield values | dict(eta_hat=eta_hat, frequency=frequency)
+        for eta_hat, frequency in set(zip(estimates.ravel(), np.ravel(frequencies), strict=True)):
+            yield values | {"eta_hat": eta_hat, "frequency": frequency}
 
 
 @st.composite
@@ -81,17 +80,17 @@ def observe_votes(subject: Any, case: tuple[list[int], int, str]) -> Values:
     problem = Problem(X, labels, [(0,)], 4, {"n_neighbors": len(voters)}, ties=ties)
     candidates = range(4) if ties == "first" else range(3, -1, -1)
     (decision,) = problem.decisions(problem.fit(subject))
-    return dict(decision=decision, plurality=max(candidates, key=voters.count))
+    return {"decision": decision, "plurality": max(candidates, key=voters.count)}
 
 
 def observe_limit(_: Any, case: tuple[Atoms, int]) -> Values:
     truth, k = case
-    return dict(
-        limit_risk=theory.knn_limit_risk(truth.distribution, k),
-        bayes_risk=truth.distribution.bayes_risk(),
-        k=k,
-        K=truth.n_classes,
-    )
+    return {
+        "limit_risk": theory.knn_limit_risk(truth.distribution, k),
+        "bayes_risk": truth.distribution.bayes_risk(),
+        "k": k,
+        "K": truth.n_classes,
+    }
 
 
 @st.composite
@@ -116,7 +115,7 @@ def observe_every_vote(subject: Any, case: tuple[Atoms, int, Any, str]) -> Value
         for chance, sample in sampling.every_sample({(): rules.shares(joint)}, k):
             enumerated += chance * costs[decisions[tuple(label for _, label in sample)]]
     limit_risk = theory.knn_limit_risk(truth.distribution, k, loss=loss, ties=ties)
-    return dict(limit_risk=limit_risk, enumerated=enumerated)
+    return {"limit_risk": limit_risk, "enumerated": enumerated}
 
 
 def excess_risks(
@@ -138,7 +137,7 @@ def excess_risks(
 def near_limit(k: int) -> Statistical:
     def known(_: Any) -> Values:
         linear = theory.named("linear")
-        return dict(limit_risk=theory.knn_limit_risk(linear, k), bayes_risk=linear.bayes_risk())
+        return {"limit_risk": theory.knn_limit_risk(linear, k), "bayes_risk": linear.bayes_risk()}
 
     return Statistical(
         partial(excess_risks, 200, k),
@@ -153,14 +152,26 @@ def below(level: Fraction, n: int) -> Statistical:
     return Statistical(
         partial(excess_risks, n, "auto"),
         bounds=_EXCESS_BOUNDS,
-        known=lambda _: dict(level=level),
+        known=lambda _: {"level": level},
         scope=f"eta = x, n = {n}, k = {math.isqrt(n)}, level {float(level)}",
     )
 
 
 _EXCESS_BOUNDS = (0, 0.501)
 _LATTICES = [lattice_points(1, reach=4), lattice_points(2), lattice_points(4, reach=1)]
-_SHAPES = ["uniform", "lattice", "decimals", "repeats", "clusters", "offset", "scales"]
+_SHAPES = [
+    "uniform",
+    "lattice",
+    "decimals",
+    "repeats",
+    "clusters",
+    "offset",
+    "scales",
+    "tails",
+    "sorted",
+    "shell",
+    "outliers",
+]
 _EXAMPLES = (
     *(replace(problem, parameters={"n_neighbors": 1}) for problem in CLOSE_CALLS),
     Problem([(-1,), (0,), (1,), (5,)], [0, 0, 1, 1], [(0,), (3,)], 2, {"n_neighbors": 2}),
@@ -169,11 +180,34 @@ _EXAMPLES = (
     Generated(16, 1, "uniform", {}),
     Generated(17, 2, "uniform", {}),
 )
-_LARGE = tuple(
-    Generated(3000, d, shape, {"n_neighbors": k})
-    for d in (1, 2, 8, 64)
-    for shape in _SHAPES
-    for k in (5, 200)
+_LARGE = (
+    # The searches for one feature, for a few and for many.
+    *(
+        Generated(3000, d, shape, {"n_neighbors": k}, n_queries=12)
+        for d in (1, 2, 8, 64)
+        for shape in _SHAPES
+        for k in (5, 200)
+    ),
+    # So many queries that they are reordered, guess their radius, and are shared among threads.
+    *(
+        Generated(2000, d, shape, {"n_neighbors": k, "n_jobs": 2}, n_queries=600, n_classes=2)
+        for d, shape, k in (
+            (1, "clusters", 45),
+            (1, "decimals", 45),
+            (2, "uniform", 5),
+            (2, "clusters", 120),
+            (2, "lattice", 45),
+            (3, "tails", 20),
+            (13, "clusters", 7),
+        )
+    ),
+    *(Generated(50, d, "uniform", {"n_jobs": 2}, copies=6000) for d in (1, 2)),
+    # More votes than 16 bits hold, and more classes than 8 bits do.
+    *(Generated(150_000, d, "uniform", {"n_neighbors": 140_000}, n_queries=4) for d in (1, 2)),
+    *(Generated(900, d, "uniform", {}, n_queries=2, n_classes=300) for d in (1, 2, 12)),
+    Generated(6000, 12, "shell", {"n_neighbors": 5}, n_queries=4),
+    Generated(600, 2, "uniform", {}, labels="strings", layout="float32", fitting="refit"),
+    Generated(600, 20, "uniform", {}, labels="signed", layout="columns", fitting="refit"),
 )
 
 CLAIMS = (
@@ -192,7 +226,8 @@ CLAIMS = (
     Claim(
         "neighbors.vote_eq_argmax",
         statements.vote_eq_argmax(3),
-        description="The class with most votes has the greatest share of them. Shown for K = 3.",
+        description="The class with most votes has the greatest share of them. "
+        "The formula is the case K = 3.",
         subject=KNNClassifier(),
         evidence=(
             Proof(*map(statements.vote_eq_argmax, range(2, 5)), scope="K = 2..4"),
@@ -209,7 +244,7 @@ CLAIMS = (
         "neighbors.cover_hart",
         statements.cover_hart(3),
         description="With r = 1 - max p, the 1-NN limit risk 1 - sum p_k^2 lies between r and "
-        "r (2 - K r/(K - 1)). Shown for K = 3.",
+        "r (2 - K r/(K - 1)). The formula is the case K = 3.",
         evidence=(
             Proof(*map(statements.cover_hart, range(2, 5)), scope="pointwise, K = 2..4"),
             Property(
@@ -226,7 +261,7 @@ CLAIMS = (
         "neighbors.limit_risk_le_bayes_plus_root",
         statements.limit_risk_le_bayes_plus_root(3),
         description="For two classes the k-NN limit risk lies between R* and R* + 1/sqrt(k). "
-        "Shown for k = 3.",
+        "The formula is the case k = 3.",
         evidence=(
             Proof(
                 *map(statements.limit_risk_le_bayes_plus_root, range(1, 6)),

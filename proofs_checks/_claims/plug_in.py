@@ -34,20 +34,20 @@ def error(at: Point) -> Fraction:
 def observe_means(subject: Any, trial: Trial | RealData) -> Values:
     points = list(run(subject, trial))
     wrong = [at for at in points if at.decision != (at.eta[1] >= HALF)]
-    return dict(
-        risk=risk(points),
-        bayes_risk=trial.distribution.bayes_risk(),
-        error=sum(at.mass * error(at) for at in points),
-        error_on_disagreement=sum(at.mass * error(at) for at in wrong),
-        disagreement=sum(at.mass * abs(2 * at.eta[1] - 1) for at in wrong),
-    )
+    return {
+        "risk": risk(points),
+        "bayes_risk": trial.distribution.bayes_risk(),
+        "error": sum(at.mass * error(at) for at in points),
+        "error_on_disagreement": sum(at.mass * error(at) for at in wrong),
+        "disagreement": sum(at.mass * abs(2 * at.eta[1] - 1) for at in wrong),
+    }
 
 
 def observe_disagreements(subject: Any, trial: Trial | RealData) -> Iterator[Values]:
     for at in run(subject, trial):
         f_star = int(at.eta[1] >= HALF)
         if at.decision != f_star:
-            yield dict(eta=at.eta[1], eta_hat=estimate(at), f=at.decision, f_star=f_star)
+            yield {"eta": at.eta[1], "eta_hat": estimate(at), "f": at.decision, "f_star": f_star}
 
 
 def observe_regrets(subject: Any, trial: Trial | RealData) -> Iterator[Values]:
@@ -59,7 +59,11 @@ def observe_regrets(subject: Any, trial: Trial | RealData) -> Iterator[Values]:
                 abs(rules.cost(trial.loss, k, at.decision) - rules.cost(trial.loss, k, rival))
                 for k in labels
             )
-            yield dict(regret=costs[at.decision] - costs[rival], loss_gap=max(gaps), error=distance)
+            yield {
+                "regret": costs[at.decision] - costs[rival],
+                "loss_gap": max(gaps),
+                "error": distance,
+            }
 
 
 def observe_margins(subject: Any, trial: Trial | RealData) -> Iterator[Values]:
@@ -70,14 +74,14 @@ def observe_margins(subject: Any, trial: Trial | RealData) -> Iterator[Values]:
         margins[abs(at.eta[1] - HALF)] += at.mass
     levels = sorted(margins.keys() - {0})
     within = list(accumulate(margins[t] for t in levels))
-    known = dict(
-        risk=risk(points),
-        bayes_risk=trial.distribution.bayes_risk(),
-        sup_error=max(map(error, points)),
-    )
+    known = {
+        "risk": risk(points),
+        "bayes_risk": trial.distribution.bayes_risk(),
+        "sup_error": max(map(error, points)),
+    }
     for beta in (1, 2, 3):
         ratios = (mass / t**beta for mass, t in zip(within, levels, strict=True))
-        yield known | dict(beta=beta, C=max(ratios, default=0))
+        yield known | {"beta": beta, "C": max(ratios, default=0)}
 
 
 def on_estimators(
@@ -141,8 +145,8 @@ CLAIMS = (
         "plug_in.regret_le_loss_gap_times_error",
         statements.regret_le_loss_gap_times_error(2),
         description="If decision a is best under q, then under p it loses to b at most the "
-        "largest gap d_k = L(k, a) - L(k, b) times the L1 error. Shown for K = 2; the sum of the "
-        "per-term lemma gives every K.",
+        "largest gap d_k = L(k, a) - L(k, b) times the L1 error. The formula is the case K = 2. "
+        "The sum of the per-term lemma gives every K.",
         subject=RULES,
         evidence=(
             Proof(scope="pointwise, K = 2"),

@@ -1,9 +1,9 @@
 """A problem: a sample, some queries, and the settings to fit an estimator with."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -17,29 +17,24 @@ from .references import rules
 
 Values = dict[str, Any]
 
-# Each is in sorted order, and takes its own path through the label encoder.
-LABELS = {
-    "codes": tuple(range(12)),
-    "strings": (
-        "None",
-        "ant",
-        "bee",
-        "cat",
-        "dog",
-        "eel",
-        "fox",
-        "gnu",
-        "hen",
-        "jay",
-        "kid",
-        "owl",
-    ),
-    "gaps": tuple(range(1, 36, 3)),
-    "signed": tuple(range(-100, 1100, 100)),
+# Each keeps the order of the codes, and takes its own path through the label encoder.
+LABELS: dict[str, Callable[[NDArray[np.intp]], NDArray[Any]]] = {
+    "codes": lambda codes: codes,
+    "strings": lambda codes: np.array([f"class {code:03}" for code in codes]),
+    "gaps": lambda codes: 3 * codes + 1,
+    "signed": lambda codes: 100 * codes - 100,
+    "floats": lambda codes: 2.0 * codes - 1,
+    "objects": lambda codes: np.array(["a" * (code + 1) for code in codes], dtype=object),
 }
 TIES = st.sampled_from(["last", "first"])
 EMPTY = st.sampled_from(["prior", "uniform"])
 WEIGHTS = st.sampled_from([1, 2, 0, 5, 0.5, 0.1])
+
+
+def unless_default(**settings: Any) -> dict[str, Any]:
+    """The settings that differ from the documented defaults, which are then tested too."""
+    defaults = {"ties": "last", "empty": "prior"}
+    return {name: value for name, value in settings.items() if value != defaults[name]}
 
 
 def short_repr(record: Any) -> str:
@@ -57,7 +52,8 @@ class Problem:
     """`y` holds codes from 0 to K - 1, and the estimator sees the `labels` that stand for them.
 
     `listing` says how it learns of the classes: from `classes` in "sorted" or "reversed" order,
-    or from the "sample". `fitting` is "fit", or "partial_fit" or "merge" on three parts.
+    or from the "sample". `fitting` is "fit", "refit" after other data, or "partial_fit" or "merge"
+    on three parts. The queries are asked `copies` times over, in one call.
     """
 
     X: Any
@@ -71,6 +67,7 @@ class Problem:
     listing: str = "sorted"
     weights: Any = None
     fitting: str = "fit"
+    copies: int = 1
 
     __repr__ = short_repr
 
@@ -88,12 +85,6 @@ class Problem:
         return np.asarray(self.queries, dtype=float)
 
     @cached_property
-    def checked(self) -> NDArray[np.intp]:
-        """The queries that a slow reference looks at: all of a few, or 24 spread over many."""
-        size = len(self.points)
-        return np.arange(size) if size <= 64 else np.linspace(0, size - 1, 24).astype(np.intp)
-
-    @cached_property
     def votes(self) -> NDArray[Any]:
         """Of shape (n, K): each row's exact weight, in the column of its class."""
         indicators = np.eye(self.n_classes, dtype=int)[np.asarray(self.y)]
@@ -101,20 +92,39 @@ class Problem:
             return indicators
         return indicators * np.array([[Fraction(weight)] for weight in self.weights])
 
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        return LABELS[self.labels][: self.n_classes]
+    @cached_property
+    def classes(self) -> NDArray[Any]:
+        return LABELS[self.labels](np.arange(self.n_classes))
 
     def fit(self, subject: Any) -> Any:
         order = -1 if self.listing == "reversed" else 1
-        rule = clone(subject).set_params(
-            classes=None if self.listing == "sample" else self.classes[::order],
-            loss=self.loss and [row[::order] for row in self.loss[::order]],
-            ties=self.ties,
-            **self.parameters,
-        )
-        X, y = _given(self.X), np.array(self.classes)[np.asarray(self.y)]
-        if self.fitting == "fit":
+        rule = clone(subject).set_params(**unless_default(ties=self.ties), **self.parameters)
+        if self.listing != "sample":
+            rule.set_params(classes=self.classes[::order].tolist())
+        if self.loss:
+            rule.set_params(loss=[row[::order] for row in self.loss[::order]])
+        X, y = _given(self.X).copy("K"), self.classes[np.asarray(self.y)]
+        rule = self._train(rule, X, y)
+        X[:], y[:] = 0, y[0]  # A fitted model must not depend on its caller's arrays.
+        return rule
+
+    def estimates(self, rule: Any, method: str = "eta_hat") -> NDArray[np.float64]:
+        return getattr(rule, method)(self._asked)
+
+    def decisions(self, rule: Any) -> list[int]:
+        """The codes of the predicted labels, with -1 for anything that is not a label."""
+        codes = {label: code for code, label in enumerate(self.classes.tolist())}
+        return [codes.get(label, -1) for label in rule.predict(self._asked).tolist()]
+
+    @property
+    def _asked(self) -> NDArray[Any]:
+        queries = _given(self.queries)
+        return queries if self.copies == 1 else np.tile(queries, (self.copies, 1))
+
+    def _train(self, rule: Any, X: NDArray[Any], y: NDArray[Any]) -> Any:
+        if self.fitting == "refit":
+            rule.fit(np.vstack([X, X]) + 0.25, np.tile(np.roll(y, 1), 2)).predict(X[:1])
+        if self.fitting in ("fit", "refit"):
             return rule.fit(X, y, **self._weighing(slice(None)))
         parts = [part for part in np.array_split(np.arange(len(y)), 3) if len(part)]
         if self.fitting == "merge":
@@ -123,14 +133,6 @@ class Problem:
         for part in parts:
             rule.partial_fit(X[part], y[part], **self._weighing(part))
         return rule
-
-    def estimates(self, rule: Any, method: str = "eta_hat") -> NDArray[np.float64]:
-        return getattr(rule, method)(_given(self.queries))
-
-    def decisions(self, rule: Any) -> list[int]:
-        """The codes of the predicted labels, with -1 for anything that is not a label."""
-        codes = {label: code for code, label in enumerate(self.classes)}
-        return [codes.get(label, -1) for label in rule.predict(_given(self.queries)).tolist()]
 
     def _weighing(self, part: Any) -> dict[str, Any]:
         return {} if self.weights is None else {"sample_weight": np.asarray(self.weights)[part]}
@@ -144,19 +146,24 @@ def _given(rows: Any) -> NDArray[Any]:
 def against_frequencies(
     problem: Problem, rule: Any, frequencies: Sequence[rules.Vector]
 ) -> Iterator[Values]:
-    """A counting rule's answers beside the reference's, for each checked query and class."""
-    estimates = [problem.estimates(rule, method) for method in ("eta_hat", "predict_proba")]
+    """A counting rule's answers beside the reference's. What repeats is observed once."""
     decisions = problem.decisions(rule)
-    for query, exact in zip(problem.checked, frequencies, strict=True):
-        best = rules.decide(exact, problem.loss, problem.ties)
-        for row in {tuple(each[query].tolist()) for each in estimates}:
-            for eta_hat, frequency in zip(row, exact, strict=True):
-                yield dict(
-                    eta_hat=eta_hat,
-                    frequency=frequency,
-                    decision=decisions[query],
-                    bayes_decision=best,
-                )
+    best = cache(partial(rules.decide, loss=problem.loss, ties=problem.ties))
+    seen: dict[tuple[Any, ...], None] = {}
+    for method in ("eta_hat", "predict_proba"):
+        answers = np.column_stack([problem.estimates(rule, method), decisions])
+        copies = answers.reshape(problem.copies, len(frequencies), problem.n_classes + 1)
+        for copy in copies[[0, *np.flatnonzero((copies != copies[0]).any(axis=(1, 2)))[:1]]]:
+            for (*row, decision), exact in zip(copy.tolist(), frequencies, strict=True):
+                choices = int(decision), best(tuple(exact))
+                seen |= dict.fromkeys((*pair, *choices) for pair in zip(row, exact, strict=True))
+    for eta_hat, frequency, decision, bayes in seen:
+        yield {
+            "eta_hat": eta_hat,
+            "frequency": frequency,
+            "decision": decision,
+            "bayes_decision": bayes,
+        }
 
 
 def as_typed(loss: Sequence[rules.Vector]) -> Any:
@@ -192,6 +199,7 @@ def problems(draw: st.DrawFn, points: st.SearchStrategy[Any], *, weighted: bool 
         labels=draw(st.sampled_from(list(LABELS))),
         listing=draw(st.sampled_from(listings)),
         weights=weights,
+        fitting=draw(st.sampled_from(["fit", "fit", "refit"])),
     )
 
 
@@ -216,7 +224,7 @@ def on_cells(
     """A histogram on the unit cube, with each (cell, label) row and each query at a centre."""
     X = (np.array([cell for cell, _ in sample]) + 0.5) / n_bins
     queries = (np.array(cells) + 0.5) / n_bins
-    parameters = dict(n_bins=n_bins, bounds=(0, 1), empty=empty)
+    parameters = dict(n_bins=n_bins, bounds=(0, 1), **unless_default(empty=empty))
     return Problem(X, [label for _, label in sample], queries, n_classes, parameters)
 
 
@@ -231,6 +239,9 @@ CLOSE_CALLS = tuple(
         ((1, 3), [[0, 0.3], [0.1, 0]]),
         ((2, 1), [[0, 1], [2, 0]]),
         ((1, 1), [[0, Fraction(10**30 + 1, 10**30)], [1, 0]]),
+        ((1, 1), [[0, 1], [Fraction(10**30 + 1, 10**30), 0]]),
+        ((5, 6), [[0, 10**18], [10**18 + 1, 0]]),
+        ((1, 3), [[0, Fraction(1, 7)], [Fraction(1, 21), 0]]),
         ((1, 2, 3), [[5, 0, 1], [-1, 2, 1], [0, 0, 0.1]]),
     )
 )

@@ -71,9 +71,9 @@ class RealData:
     @cached_property
     def data(self) -> tuple[Any, Any]:
         X, y = _load(self.name)
-        return np.round(2 * scale(X[:, :2])) if self.rounded else X, (
-            y == 1
-        ) * 1 if self.binary else y
+        if self.rounded:
+            X = np.round(2 * scale(X[:, :2]))
+        return X, (y == 1) * 1 if self.binary else y
 
     @cached_property
     def truth(self) -> Atoms:
@@ -119,19 +119,13 @@ def risk(points: list[Point], loss: rules.Loss = None) -> Fraction:
 
 
 @st.composite
-def trials(
-    draw: st.DrawFn,
-    *,
-    max_classes: int = 2,
-    costly: bool = False,
-    among: tuple[str, ...] = tuple(RULES),
-) -> Trial:
+def trials(draw: st.DrawFn, *, max_classes: int = 2, costly: bool = False) -> Trial:
     """With `costly`, under any loss. The sample is arbitrary: the claims hold for every one."""
     truth = draw(atoms(max_classes=max_classes))
     row = st.tuples(st.integers(0, len(truth.points) - 1), st.integers(0, truth.n_classes - 1))
     sample = tuple(draw(st.lists(row, min_size=1, max_size=8)))
     loss = draw(LOSSES[truth.n_classes]) if costly else None
-    return Trial(draw(st.sampled_from(among)), truth, sample, loss, draw(TIES))
+    return Trial(draw(st.sampled_from(list(RULES))), truth, sample, loss, draw(TIES))
 
 
 _COSTS = {

@@ -1,6 +1,6 @@
 """Claims that hold `theory`'s posteriors and Bayes risks against references."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +14,7 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, Ramps, atoms, probability_vectors, ramps
 from theory.statements import truth as statements
 
+from .comparing import side_by_side
 from .problems import LOSSES, Values
 from .references import integrals, rules
 from .references.gaussians import Gaussians
@@ -38,15 +39,6 @@ CATALOGUE = {
     "fukunaga_i_4i": (0.0900132715, 1e-9),
     "waveform": (0.1328, 1e-3),
 }
-
-
-def side_by_side(values: Any, references: Any, tolerance: float = 0) -> Iterator[Values]:
-    """Two nested sequences of the same shape, entry by entry."""
-    if not isinstance(references, Iterable):
-        yield dict(value=values, reference=references, tolerance=tolerance)
-        return
-    for value, reference in zip(values, references, strict=True):
-        yield from side_by_side(value, reference, tolerance)
 
 
 def with_losses(cases: st.SearchStrategy[Any]) -> st.SearchStrategy[tuple[Any, Any]]:

@@ -2,6 +2,7 @@
 
 from sympy import Eq, Limit, Max, Min, Rational, oo, symbols
 
+from .._loss import conditional_risks
 from .._statement import Statement
 from . import histogram, plug_in
 from ._notation import ROUNDING, probabilities, vector
@@ -21,8 +22,8 @@ unnormalised_cell_average = Statement((), Eq(eta_bar, integral))
 
 averaging_preserves_distance = Statement((), Eq(averaged_distance, distance))
 
-# The loss has rows (0, 1, 1), (0, 0, 0) and (1, 1, 0): a true middle class is never charged.
-zero_row_risks = (p[2], p[0] + p[2], p[0])
+# A true middle class is never charged.
+zero_row_risks = conditional_risks(p, loss=[[0, 1, 1], [0, 0, 0], [1, 1, 0]])
 zero_row_loss_is_zero_one = Statement(
     assuming=(*probabilities(p), Eq(p[1], Max(*p))),
     conclusion=zero_row_risks[1] <= Min(zero_row_risks[0], zero_row_risks[2]),

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ Vector = Sequence[Fraction]
 Loss = Sequence[Sequence[Any]] | None
 
 
+@lru_cache(maxsize=1024, typed=True)
 def typed(number: Any) -> Fraction:
     """A float given as a loss or a bound means the decimal typed."""
     return Fraction(str(number))
@@ -23,15 +25,17 @@ def cost(loss: Loss, true: int, predicted: int) -> Fraction:
 
 def costs(posterior: Vector, loss: Loss = None) -> list[Fraction]:
     """The expected loss of each decision. The posterior need not total 1."""
+    possible = [(true, p) for true, p in enumerate(posterior) if p]
     return [
-        sum((cost(loss, true, predicted) * p for true, p in enumerate(posterior)), Fraction())
+        sum((cost(loss, true, predicted) * p for true, p in possible), Fraction())
         for predicted in range(len(posterior))
     ]
 
 
 def decide(posterior: Vector, loss: Loss = None, ties: str = "last") -> int:
     expected = costs(posterior, loss)
-    best = [decision for decision, each in enumerate(expected) if each == min(expected)]
+    least = min(expected)
+    best = [decision for decision, each in enumerate(expected) if each == least]
     return best[-1] if ties == "last" else best[0]
 
 
@@ -68,30 +72,32 @@ def cell_frequencies(
 ) -> list[list[Fraction]]:
     """The class shares in each query's cell. votes[i, k] is row i's weight, if of class k."""
     fallback = votes.sum(axis=0) if empty == "prior" else np.ones(votes.shape[1], int)
-    frequencies = []
-    for query in queries:
+
+    @cache
+    def in_cell(cell: tuple[int, ...]) -> list[Fraction]:
         inside = np.arange(len(X))
-        for feature, position in enumerate(cell_of(query, edges)):
+        for feature, position in enumerate(cell):
             walls = [-np.inf, *edges[feature], np.inf]
             column = X[inside, feature]
             inside = inside[(walls[position] <= column) & (column < walls[position + 1])]
         counts = votes[inside].sum(axis=0)
-        frequencies.append(shares((counts if counts.any() else fallback).tolist()))
-    return frequencies
+        return shares((counts if counts.any() else fallback).tolist())
+
+    return [in_cell(cell_of(query, edges)) for query in queries]
 
 
 def neighbor_frequencies(
     X: NDArray[Any], votes: NDArray[Any], queries: NDArray[Any], k: int
 ) -> list[list[Fraction]]:
     """The class shares among the k nearest rows. Rows tied at the k-th distance share."""
-    frequencies = []
+    frequencies, columns = [], X.T.copy()
     for query in queries:
         distances = np.zeros(len(X))
-        for column, coordinate in zip(X.T, query, strict=True):
+        for column, coordinate in zip(columns, query, strict=True):
             distances += (column - coordinate) ** 2
         reach = np.sort(distances)[k - 1]
-        nearer = [int(count) for count in votes[distances < reach].sum(axis=0)]
-        tied = [int(count) for count in votes[distances == reach].sum(axis=0)]
+        nearer = votes[distances < reach].sum(axis=0).tolist()
+        tied = votes[distances == reach].sum(axis=0).tolist()
         share = Fraction(k - sum(nearer), sum(tied))
         frequencies.append([(a + share * b) / k for a, b in zip(nearer, tied, strict=True)])
     return frequencies
