@@ -1,7 +1,7 @@
 """Hold the theory of classification against running code.
 
 State a `Claim`, and `verify` proves it, tests it or refutes it with a counterexample. `audit`
-holds a classifier to its contracts.
+holds a classifier to its contracts, and `study` measures how fast it approaches the Bayes risk.
 """
 
 import importlib
@@ -20,9 +20,10 @@ from proofs_checks._verification import collect, verify
 
 if typing.TYPE_CHECKING:
     from proofs_checks._audit import audit
+    from proofs_checks._study import Study, study
 
 # Loaded on first use, since scikit-learn alone takes longer to import than all of the above.
-_LAZY = {"audit": "_audit"}
+_LAZY = {"Study": "_study", "audit": "_audit", "study": "_study"}
 
 __all__ = [
     "BestConstant",
@@ -33,9 +34,11 @@ __all__ = [
     "Report",
     "Result",
     "Statistical",
+    "Study",
     "audit",
     "best_constant",
     "collect",
+    "study",
     "verify",
 ]
 

@@ -60,8 +60,10 @@ def count_ticks(axis: Axis, values: Sequence[int]) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def legend_below(ax: Axes, entries: Sequence[tuple[Any, str]], n_columns: int = 2) -> None:
-    """A legend under the axes, where it hides no data, with every label taken literally."""
+def legend_below(
+    ax: Axes, entries: Sequence[tuple[Any, str]], n_columns: int = 2, *, math: bool = False
+) -> None:
+    """A legend under the axes, where it hides no data. Labels are literal unless `math`."""
     narrow = ax.bbox.width / ax.figure.dpi < 4
     # The offset is in points, so that it clears the axis label at any height of the axes.
     below = matplotlib.transforms.offset_copy(ax.transAxes, ax.figure, y=-34, units="points")
@@ -78,7 +80,7 @@ def legend_below(ax: Axes, entries: Sequence[tuple[Any, str]], n_columns: int = 
         borderaxespad=0,
     )
     for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
-        text.set(text=label, **LITERAL)
+        text.set(text=label, **({} if math else LITERAL))
 
 
 def short_label(name: object) -> str:
@@ -87,11 +89,17 @@ def short_label(name: object) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
+def as_image(figure: Figure, kind: str) -> bytes:
+    """A file of a kind that Matplotlib writes, such as "png", with no date in it."""
+    image = io.BytesIO()
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+    with matplotlib.rc_context({"svg.hashsalt": "bayesproof"}):
+        figure.savefig(image, format=kind, metadata=undated, dpi=180)
+    return image.getvalue()
+
+
 def as_svg(figure: Figure) -> bytes:
     """The same bytes for the same figure. Text stays text, so the browser's fonts can draw it."""
-    image = io.BytesIO()
-    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "bayesproof"}
-    with matplotlib.rc_context(settings), warnings.catch_warnings():
+    with matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(image, format="svg", metadata={"Date": None}, dpi=150)
-    return image.getvalue()
+        return as_image(figure, "svg")

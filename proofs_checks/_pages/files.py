@@ -24,15 +24,17 @@ def check_writable(path: StrPath) -> None:
             raise ValueError(f"Cannot write {target}: {error.strerror}.") from error
 
 
-def write_atomically(path: StrPath, text: str) -> None:
-    """Write UTF-8 text so that the path holds either its old content or all of the new."""
+def write_atomically(path: StrPath, content: str | bytes) -> None:
+    """Write bytes or UTF-8 text so that the path holds its old content or all of the new."""
+    # A name from the command line can hold a lone surrogate, which UTF-8 cannot.
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     if _is_stream(Path(path)):
-        Path(path).write_text(text, encoding="utf-8")
+        Path(path).write_bytes(data)
         return
     target = Path(path).resolve()
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".bayesproof-") as folder:
         draft = Path(folder, target.name)
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

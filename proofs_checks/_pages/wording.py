@@ -19,6 +19,15 @@ def slope(value: float | None) -> str:
     return ABSENT if value is None else f"{value:z.2f}".replace("-", MINUS)
 
 
+def fitted(rate: Mapping[str, Any]) -> str:
+    error = rate["standard_error"]
+    return slope(rate["slope"]) + ("" if error is None else f" ± {slope(error)}")
+
+
+def matrix(rows: list[list[float]]) -> str:
+    return "[" + ", ".join(f"[{', '.join(f'{x:g}' for x in row)}]" for row in rows) + "]"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import platform
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -30,7 +29,7 @@ class RunCache:
             ) from error
         check_writable(self._folder / "run.json")
         code = [package_digest(package) for package in OWN_PACKAGES if package != "estimators"]
-        software = (SCHEMA, versions(), platform.python_version(), code)
+        software = (SCHEMA, versions(), code)
         self._setting = _key("the distribution", (software, distribution, loss))
 
     def shelf(self, name: str, classifier: Any, n: int) -> "Shelf":
@@ -46,14 +45,18 @@ class Shelf:
 
     def load(self, seed: int) -> Score | None:
         try:
-            return Score(**json.loads((self._folder / f"{seed}.json").read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):
+            run = json.loads((self._folder / f"{seed}.json").read_bytes())
+            score = Score(**run["score"])
+            usable = run["schema"] == SCHEMA and score.excess >= 0 and score.headroom >= 0
+            return score if usable else None
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
             # A file that something else damaged costs one run.
             return None
 
     def store(self, seed: int, score: Score) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(self._folder / f"{seed}.json", json.dumps(asdict(score)))
+        run = {"schema": SCHEMA, "score": asdict(score)}
+        write_atomically(self._folder / f"{seed}.json", json.dumps(run))
 
 
 def _key(what: str, value: Any) -> str:

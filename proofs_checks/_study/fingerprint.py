@@ -3,13 +3,15 @@
 Pickles will not do: they name a class rather than hold its code, and they differ from one process
 to the next. An installed library counts by its name, version and defining file. A user's own code
 counts by what is loaded, which may not be what is on disk: the bytecode, defaults, closures, and
-every global and module that the code refers to. Comments and line numbers do not count.
+every global and module that the code refers to. Comments and line numbers do not count, and nor
+does a tally: a counter or a log that the code itself adds to as it runs.
 """
 
 import copyreg
 import dis
 import hashlib
 import io
+import re
 import site
 import sys
 import sysconfig
@@ -32,6 +34,12 @@ _BOOKKEEPING = frozenset(
     __dataclass_fields__ __dataclass_params__ __dict__ __doc__ __file__ __firstlineno__ __loader__
     __module__ __name__ __package__ __path__ __slotnames__ __spec__ __warningregistry__ __weakref__
     _abc_impl""".split()  # noqa: SIM905
+)
+# In bytecode: `name.append(...)`, `name[key] += ...`, `name += ...` and `Class.name += ...`.
+_ADDS_TO = re.compile(
+    r"LOAD_(?:GLOBAL|DEREF|ATTR):(\w+) (?:LOAD_\w+:(?:append|add)|LOAD_\w+:\S+ COPY:2 COPY:2) "
+    r"|BINARY_OP:13 STORE_(?:GLOBAL|DEREF):(\w+)"
+    r"|(?<!:self) COPY:1 LOAD_ATTR:(\w+)"
 )
 
 
@@ -116,9 +124,10 @@ def _function_parts(function: FunctionType) -> list[Any]:
     if release and "<locals>" not in function.__code__.co_qualname:
         return [release, function.__code__]
     # A library's decorator holds the user's function in its closure.
-    for cell in function.__closure__ or ():
+    tallies = _tallies(function.__code__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # The variable has no value yet.
-            parts.append(cell.cell_contents)
+            parts.append(_unless_tally(name, cell.cell_contents, tallies))
     if release:
         return [release, *parts]
     return [*parts, _members(function), *_references(function.__code__, function.__globals__)]
@@ -127,9 +136,10 @@ def _function_parts(function: FunctionType) -> list[Any]:
 def _references(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     """The globals that the code reads and the modules that it imports, at any depth."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    tallies = _tallies(code)
     for position, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in namespace:
-            yield namespace[step.argval]
+            yield _unless_tally(step.argval, namespace[step.argval], tallies)
         elif step.opname == "IMPORT_NAME":
             level, names = steps[position - 2].argval, steps[position - 1].argval
             with suppress(ImportError):
@@ -140,7 +150,19 @@ def _references(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
 
 
 def _members(owner: Any) -> list[tuple[str, Any]]:
-    return [item for item in sorted(vars(owner).items()) if item[0] not in _BOOKKEEPING]
+    members = [item for item in sorted(vars(owner).items()) if item[0] not in _BOOKKEEPING]
+    codes = [value.__code__ for _, value in members if isinstance(value, FunctionType)]
+    tallies = set().union(*map(_tallies, codes))
+    return [(name, _unless_tally(name, value, tallies)) for name, value in members]
+
+
+def _tallies(code: CodeType) -> set[str]:
+    listing = " ".join(f"{step.opname}:{step.argval}" for step in dis.get_instructions(code))
+    return {"".join(groups) for groups in _ADDS_TO.findall(listing)}
+
+
+def _unless_tally(name: str, value: Any, tallies: set[str]) -> Any:
+    return None if name in tallies and isinstance(value, int | list | set | dict) else value
 
 
 def _release(module_name: str) -> str | None:

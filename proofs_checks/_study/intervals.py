@@ -18,8 +18,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 CONFIDENCE = 0.95
-# The share of the error rate spent on bounding the risk of the worst rule.
-CEILING_ALPHA = 0.0005
 
 
 def lower_limit(values: ArrayLike, alpha: float) -> float:
@@ -38,9 +36,9 @@ def lower_limit(values: ArrayLike, alpha: float) -> float:
 def excess_interval(excess: ArrayLike, headroom: ArrayLike, ceiling: float) -> tuple[float, float]:
     """Limits for the expected excess risk, which hold together with probability `CONFIDENCE`.
 
-    `headroom` is how much better each run is than the worst rule there is, whose excess risk is at
-    most `ceiling`, unless an event of probability `CEILING_ALPHA` occurred.
+    `headroom` is how much better each run is than the worst rule, whose excess risk is `ceiling`.
     """
-    alpha = (1 - CONFIDENCE - CEILING_ALPHA) / 2
+    alpha = (1 - CONFIDENCE) / 2
     high = ceiling - lower_limit(headroom, alpha)
+    # Widening is always valid, and test points can put the mean past the upper limit.
     return lower_limit(excess, alpha), max(high, float(np.mean(excess)))

@@ -15,7 +15,7 @@ def fitted_slope(sizes: Sequence[int], values: Sequence[float | None]) -> float 
     return float(weights @ np.log([value or 1.0 for value in values]))
 
 
-def slope_error(sizes: Sequence[int], runs: Sequence[Sequence[float]]) -> float | None:
+def slope_error(sizes: Sequence[int], runs: Sequence[np.ndarray]) -> float | None:
     """The standard error of the slope through the means, to first order."""
     means = np.array([np.mean(scores) for scores in runs])
     weights = _weights(sizes, means)

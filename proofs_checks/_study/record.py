@@ -27,7 +27,7 @@ class Study:
         probability `confidence`. `spread_low` and `spread_high` are the runs' 10th and 90th
         percentiles. `exact`, `envelope` and `n_bins` are None where they do not apply.
     rates : one dict a rule: the fitted `slope` and its `standard_error`, with `exact_slope`,
-        `envelope_slope` and `theoretical_slope` where they apply.
+        `envelope_slope`, `theoretical_slope` and `margin_slope` where they apply.
     failures : the `rule`, `n`, `seed` and `error` of each run that raised.
     warnings : sentences on what could mislead a reader of the slopes.
     rules : each name, with its classifier at the largest size as text.

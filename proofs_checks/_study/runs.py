@@ -1,20 +1,19 @@
 """Fit and score every rule at every size, again and again, and keep what each run gave."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import closing
 from typing import Any
 
+import numpy as np
 from joblib import delayed
 from sklearn.base import clone
 
-from proofs_checks._engine.scoring import seeded_clone
+from proofs_checks._engine.scoring import Floats, seeded_clone
 from proofs_checks._engine.seeds import derive_seed
 from proofs_checks._study.arguments import is_classifier
-from proofs_checks._study.cache import RunCache, Shelf
+from proofs_checks._study.cache import RunCache
 from proofs_checks._study.scores import Score, Scorer
 from proofs_checks._study.workers import Parcel, as_finished, one_thread
-
-Progress = Callable[[int, int], None]
 
 
 def training_seed(seed: int, n: int, repeat: int) -> int:
@@ -22,80 +21,96 @@ def training_seed(seed: int, n: int, repeat: int) -> int:
     return derive_seed(seed, "training", n, repeat) >> 11  # Many readers of JSON hold 53 bits.
 
 
-@dataclass
 class Series:
-    """The repeats of one rule at one size. An outcome is a score, or the text of an exception."""
+    """The repeats of one rule at one size. A finished run costs two floats."""
 
-    rule: str
-    n: int
-    classifier: Any = None
-    outcomes: dict[int, Score | str] = field(default_factory=dict)
+    def __init__(self, rule: str, n: int, repeats: int, classifier: Any) -> None:
+        self.rule, self.n, self.repeats, self.classifier = rule, n, repeats, classifier
+        self.errors: dict[int, str] = {}
+        self.exact = True
+        self.n_bins: int | None = None
+        self._scores = np.full((2, repeats), np.nan)
 
-    @property
-    def scores(self) -> list[Score]:
-        return [score for _, score in sorted(self.outcomes.items()) if isinstance(score, Score)]
+    def record(self, repeat: int, outcome: Score | str) -> None:
+        """Keep a run's score, or the text of its exception."""
+        if isinstance(outcome, str):
+            self.errors[repeat] = outcome
+        else:
+            self._scores[:, repeat] = outcome.excess, outcome.headroom
+            self.exact &= outcome.exact
+            self.n_bins = outcome.n_bins
+
+    def awaits(self, repeat: int) -> bool:
+        return repeat not in self.errors and bool(np.isnan(self._scores[0, repeat]))
+
+    def finished(self) -> Floats:
+        """The excess risks and the headrooms of the runs that finished, in order of repeat."""
+        return self._scores[:, ~np.isnan(self._scores[0])]
 
 
 def plan(name: str, rule: Any, n: int, repeats: int) -> Series:
     """The series of a classifier, or of what a function of n returns."""
     if is_classifier(rule):
-        return Series(name, n, rule)
+        return Series(name, n, repeats, rule)
     try:
         classifier = rule(n)
     except Exception as error:
-        return Series(name, n, outcomes=dict.fromkeys(range(repeats), _describe(error)))
+        failed = Series(name, n, repeats, None)
+        failed.errors = dict.fromkeys(range(repeats), _describe(error))
+        return failed
     if not is_classifier(classifier):
         raise ValueError(
             f"The rule {name!r} returned {classifier!r} for n = {n}. "
             "Return a classifier: an object with fit and predict."
         )
     # The function may hand back one object each time, with other parameters set.
-    return Series(name, n, clone(classifier, safe=False))
+    return Series(name, n, repeats, clone(classifier, safe=False))
 
 
 def complete(
     series: list[Series],
     scorer: Scorer,
     *,
-    repeats: int,
     seed: int,
     n_jobs: int | None,
     cache: RunCache | None,
-    progress: Progress,
+    progress: Callable[[int, int], None],
 ) -> None:
-    """Fill in every outcome, from the cache where it can."""
+    """Give every run its outcome, from the cache where it can."""
     shelves = {
         index: cache.shelf(one.rule, one.classifier, one.n)
         for index, one in enumerate(series)
-        if cache and not one.outcomes
+        if cache and not one.errors
     }
     for index, shelf in shelves.items():
-        _restore(series[index], shelf, seed, repeats)
-    done, total = sum(len(one.outcomes) for one in series), len(series) * repeats
+        for repeat in range(series[index].repeats):
+            if score := shelf.load(training_seed(seed, series[index].n, repeat)):
+                series[index].record(repeat, score)
+    total = sum(one.repeats for one in series)
+    done = sum(len(one.errors) + one.finished().shape[1] for one in series)
     progress(done, total)
     if done == total:
         return
-    for index, repeat, outcome in as_finished(_tasks(series, scorer, seed, repeats), n_jobs):
-        series[index].outcomes[repeat] = outcome
-        if cache and isinstance(outcome, Score):
-            shelves[index].store(training_seed(seed, series[index].n, repeat), outcome)
-        done += 1
-        progress(done, total)
+    callers_state = np.random.get_state()
+    try:
+        with closing(as_finished(_tasks(series, scorer, seed), n_jobs)) as outcomes:
+            for index, repeat, outcome in outcomes:
+                series[index].record(repeat, outcome)
+                if cache and isinstance(outcome, Score):
+                    shelves[index].store(training_seed(seed, series[index].n, repeat), outcome)
+                done += 1
+                progress(done, total)
+    finally:
+        np.random.set_state(callers_state)
 
 
-def _restore(series: Series, shelf: Shelf, seed: int, repeats: int) -> None:
-    for repeat in range(repeats):
-        if score := shelf.load(training_seed(seed, series.n, repeat)):
-            series.outcomes[repeat] = score
-
-
-def _tasks(series: list[Series], scorer: Scorer, seed: int, repeats: int) -> Iterator[Any]:
+def _tasks(series: list[Series], scorer: Scorer, seed: int) -> Iterator[Any]:
     shared = Parcel(scorer)
     classifiers = [Parcel(one.classifier) for one in series]
     # One repeat of everything at a time: the progress bar moves evenly, and so does the load.
-    for repeat in range(repeats):
+    for repeat in range(series[0].repeats):
         for index, one in enumerate(series):
-            if repeat not in one.outcomes:
+            if one.awaits(repeat):
                 seeds = training_seed(seed, one.n, repeat), derive_seed(seed, "testing", repeat)
                 yield delayed(_run)(index, repeat, classifiers[index], shared, one.n, *seeds)
 
@@ -111,12 +126,20 @@ def _run(
 ) -> tuple[int, int, Score | str]:
     try:
         scorer = shared.open()
-        rule = seeded_clone(classifier.open(), derive_seed(training, "rule"))
+        unfitted = classifier.open()
         with one_thread():
-            rule.fit(*scorer.distribution.sample(n, rng=training))
+            rule = fitted_rule(unfitted, *scorer.sample(n, training), training)
             return index, repeat, scorer.score(rule, testing)
     except (Exception, SystemExit) as error:
         return index, repeat, _describe(error)
+
+
+def fitted_rule(classifier: Any, X: Floats, y: Any, seed: int) -> Any:
+    """A fitted copy, with all of its randomness set by the seed."""
+    rule = seeded_clone(classifier, derive_seed(seed, "rule"))
+    np.random.seed(derive_seed(seed, "global") % 2**32)  # for a rule that has no random_state
+    rule.fit(X, y)
+    return rule
 
 
 def _describe(error: BaseException) -> str:

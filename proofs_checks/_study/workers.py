@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from itertools import islice
@@ -28,11 +28,28 @@ class Parcel(Generic[T]):
         self._packed = b""
 
     def __getstate__(self) -> dict[str, bytes]:
-        self._packed = self._packed or cloudpickle.dumps(self._value)
+        try:
+            self._packed = self._packed or cloudpickle.dumps(self._value)
+        except (pickle.PicklingError, TypeError) as error:
+            self._packed = pickle.dumps(_Unsendable(str(error)))
         return {"_packed": self._packed}
 
     def open(self) -> T:
         return self._value if hasattr(self, "_value") else _unpack(self._packed)
+
+
+class _Unsendable:
+    """Raises when it is unpickled, so that it fails the runs of one rule and no others."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _refuse, (self.reason,)
+
+
+def _refuse(reason: str) -> None:
+    raise TypeError(f"This rule cannot be sent to a worker ({reason}). Run it without n_jobs.")
 
 
 _unpack = lru_cache(maxsize=16)(pickle.loads)
@@ -49,7 +66,7 @@ def _controller(n_modules: int) -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def as_finished(tasks: Iterable[Any], n_jobs: int | None) -> Iterator[Any]:
+def as_finished(tasks: Iterable[Any], n_jobs: int | None) -> Generator[Any, None, None]:
     """The results of `joblib.delayed` calls, in any order, with few in memory at a time."""
     backend, _ = get_active_backend()
     # Threads share one BLAS setting: each must find it at 1, or it would restore another value.

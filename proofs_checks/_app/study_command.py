@@ -1,0 +1,166 @@
+"""`bayesproof study`: a convergence study from the command line."""
+
+import sys
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from proofs_checks._app.options import (
+    HtmlOption,
+    JobsOption,
+    JsonOption,
+    SeedOption,
+    check_outputs,
+    usage_errors,
+    write_outputs,
+)
+from proofs_checks._app.terminal import errors, plain, progress_bar
+from proofs_checks._pages.files import check_writable, write_atomically
+
+_IMAGES = (".png", ".pdf", ".svg")
+_CONNECT_SECONDS = 5
+
+
+def study_command(
+    distribution: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="A catalogue entry, with any parameters as in 'NAME(a=1)', or file.py:name.",
+        ),
+    ] = "sine",
+    rule: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[LABEL=]RULE",
+            help="histogram, knn, least-squares, package.module:Name or file.py:name, with any "
+            "parameters as in 'knn(n_neighbors=1)'. Repeatable. Default: the first three.",
+        ),
+    ] = None,
+    sizes: Annotated[
+        str, typer.Option(metavar="N,N,...", help="Training sizes.")
+    ] = "100,300,1000,3000,10000,30000,100000",
+    repeats: Annotated[int, typer.Option(help="Runs of each rule at each size.")] = 20,
+    loss: Annotated[
+        str | None,
+        typer.Option(metavar="MATRIX", help="Rows are true classes, as in '[[0, 1], [3, 0]]'."),
+    ] = None,
+    seed: SeedOption = 0,
+    jobs: JobsOption = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    cache: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep each run, and resume from there.")
+    ] = None,
+    json: JsonOption = None,
+    html: HtmlOption = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Also write the figure: .png, .pdf or .svg.")
+    ] = None,
+) -> None:
+    """Measure how fast rules approach the Bayes risk, and how tight the bound is."""
+    # Imported here, so that the other commands start quickly.
+    from proofs_checks._app import study_inputs as inputs
+    from proofs_checks._app.study_output import closer_look, figure_file, show_study
+    from proofs_checks._study import study
+
+    with usage_errors():
+        check_outputs(json, html)
+        _check_plot(plot, json, html)
+        if scheduler is not None and jobs is not None:
+            raise ValueError("--scheduler uses every worker of the cluster. Leave out --jobs.")
+        counts, matrix = inputs.read_sizes(sizes), inputs.read_loss(loss)
+        truth = inputs.read_distribution(distribution)
+        rules = inputs.read_rules(rule or list(inputs.BUILT_IN), truth, matrix)
+        with (
+            nullcontext() if scheduler is None else _cluster(scheduler),
+            _interruptions(cache),
+            progress_bar("runs") as update,
+            redirect_stdout(sys.stderr),  # Some libraries print at every fit.
+        ):
+            result = study(
+                rules,
+                truth,
+                counts,
+                repeats=repeats,
+                loss=matrix,
+                rng=seed,
+                n_jobs=jobs if scheduler is None else -1,
+                cache=cache,
+                progress=lambda done, total: update(completed=done, total=total),
+            )
+    try:
+        show_study(result)
+    finally:  # also when the reader of a pipe has left
+        if result.rows:
+            write_outputs(result, json, None)
+            with usage_errors():
+                if plot is not None:
+                    write_atomically(plot, figure_file(result, plot.suffix[1:].lower()))
+                if html is not None:
+                    with redirect_stdout(sys.stderr):
+                        figures = closer_look(result, rules, truth, matrix)
+                    result.to_html(html, figures=figures)
+        elif json or html or plot:
+            errors.print("No run finished, so no file was written.")
+    raise typer.Exit(0 if result.ok else 1)
+
+
+def _check_plot(plot: Path | None, *others: Path | None) -> None:
+    if plot is None:
+        return
+    if plot.suffix.lower() not in _IMAGES:
+        raise ValueError(f"--plot is {plot}. End its name in one of {', '.join(_IMAGES)}.")
+    if any(other and other.resolve() == plot.resolve() for other in others):
+        raise ValueError(f"Two outputs are both {plot}. Give each a file of its own.")
+    check_writable(plot)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    """Make the Dask cluster at this address joblib's backend."""
+    import joblib
+
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise ValueError("--scheduler needs Dask: pip install 'bayesproof[dask]'.") from error
+    if not address.rpartition(":")[2].isdecimal():
+        raise ValueError(f"--scheduler is {address!r}. Give its address, as in tcp://HOST:PORT.")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise ValueError(
+            f"The Dask scheduler at {address} cannot be reached: {error}. "
+            "Check the address, and that `dask scheduler` is running there."
+        ) from error
+    with client, joblib.parallel_config("dask", client=client):
+        try:
+            client.wait_for_workers(1, timeout=2 * _CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise ValueError(
+                f"The Dask scheduler at {address} has no workers. Start one with `dask worker`."
+            ) from error
+        yield
+
+
+@contextmanager
+def _interruptions(cache: Path | None) -> Iterator[None]:
+    """Say what became of the finished runs when the study stops short."""
+    advice = "With --cache FOLDER a study resumes where it stopped."
+    if cache is not None:
+        advice = f"The finished runs are in {cache}, and the same command resumes from them."
+    try:
+        yield
+    except KeyboardInterrupt:
+        errors.print(plain(f"Interrupted. {advice}"), soft_wrap=True)
+        raise typer.Exit(130) from None
+    except BrokenExecutor as error:
+        cause = "A worker died: a rule crashed it, or it ran out of memory."
+        errors.print(plain(f"{cause} {advice}"), soft_wrap=True)
+        raise typer.Exit(1) from error

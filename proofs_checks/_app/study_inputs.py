@@ -1,0 +1,126 @@
+"""The rules, distribution, sizes and loss of `bayesproof study`, read from its options."""
+
+import ast
+import re
+from typing import Any
+
+from sklearn.base import clone
+
+import estimators
+import theory
+from proofs_checks._app.loading import load_object, parse_parameters
+from proofs_checks._engine.scoring import loss_array
+from proofs_checks._study.arguments import is_classifier
+from proofs_checks._study.histograms import is_ours
+
+BUILT_IN = {
+    "histogram": ("histogram", estimators.HistogramClassifier),
+    "knn": ("k-NN", estimators.KNNClassifier),
+    "least-squares": ("least squares", estimators.LeastSquaresClassifier),
+}
+
+
+def read_sizes(text: str) -> list[float]:
+    """Numbers such as 1000 or 1e5. `study` checks that they are counts."""
+    parts = re.split(r"[,\s]+", text.strip(", "))
+    if any(re.fullmatch(r"0\d\d", part) for part in parts):
+        raise ValueError(f"--sizes is {text!r}. Commas part the sizes: write 1000, not 1,000.")
+    try:
+        numbers = [float(part) for part in parts]
+    except ValueError as error:
+        raise ValueError(f"--sizes is {text!r}. Give numbers, such as 100,1000,1e4.") from error
+    return [int(number) if number.is_integer() else number for number in numbers]
+
+
+def read_loss(text: str | None) -> Any:
+    try:
+        return None if text is None else ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
+        raise ValueError(f"--loss is {text!r}. Give a matrix, as in '[[0, 1], [3, 0]]'.") from error
+
+
+def read_distribution(text: str) -> theory.Distribution:
+    reference, parameters = _split_call(text)
+    if ":" not in reference and "." not in reference:
+        return theory.named(reference, **parameters)
+    target = _load(reference)
+    if callable(target) or parameters:
+        target = _call(text, target, parameters)
+    if not isinstance(target, theory.Distribution):
+        raise ValueError(f"{text} is a {type(target).__name__}. Name a theory.Distribution.")
+    return target
+
+
+def read_rules(texts: list[str], distribution: theory.Distribution, loss: Any) -> dict[str, Any]:
+    loss_array(loss, distribution.n_classes)
+    rules = {}
+    for text in texts:
+        labelled = re.fullmatch(r"(?s)((?:[^=(]|\([^=()]*\))*)=(.*)", text)
+        label, recipe = (part.strip() for part in (labelled.groups() if labelled else ("", text)))
+        reference, parameters = _split_call(recipe)
+        name, target = BUILT_IN.get(reference) or (re.split(r"[:.]", reference)[-1], None)
+        label = label or name + recipe.removeprefix(reference).strip().removesuffix("()")
+        if label in rules:
+            raise ValueError(f"Two rules are named {label!r}. Name one, as in 'LABEL={recipe}'.")
+        if target is None and ":" not in reference and "." not in reference:
+            raise ValueError(
+                f"There is no rule {reference!r}. Give {', '.join(BUILT_IN)}, "
+                "package.module:Name or path/to/file.py:name."
+            )
+        target = target or _load(reference)
+        rules[label] = _build(recipe, target, parameters)
+        if isinstance(target, type) and is_ours(rules[label]):
+            _fit_to_study(rules[label], parameters, distribution, loss)
+    return rules
+
+
+def _build(text: str, target: Any, parameters: dict[str, Any]) -> Any:
+    if isinstance(target, type):
+        if not (hasattr(target, "fit") and hasattr(target, "predict")):
+            raise ValueError(f"{text} is not a classifier: it needs fit and predict.")
+        return _call(text, target, parameters)
+    if is_classifier(target) and parameters:
+        return _call(text, lambda **given: clone(target).set_params(**given), parameters)
+    if callable(target) and parameters:
+        return lambda n: target(n, **parameters)
+    return target
+
+
+def _fit_to_study(
+    rule: Any, given: dict[str, Any], distribution: theory.Distribution, loss: Any
+) -> None:
+    """Tell one of our classifiers what the study knows, unless the user has said otherwise."""
+    known = {"classes": list(range(distribution.n_classes)), "loss": loss}
+    if "bounds" in rule.get_params() and isinstance(distribution, theory.SymbolicDistribution):
+        known["bounds"] = (0, 1)
+    rule.set_params(**known | given)
+
+
+def _load(reference: str) -> Any:
+    """As `load_object`, and package.module.Name too."""
+    dotted = ":" not in reference and not reference.endswith(".py")
+    return load_object(":".join(reference.rsplit(".", 1)) if dotted else reference)
+
+
+def _call(text: str, target: Any, parameters: dict[str, Any]) -> Any:
+    try:
+        return target(**parameters)
+    except Exception as error:
+        raise ValueError(f"{text} cannot be built: {type(error).__name__}: {error}") from error
+
+
+def _split_call(text: str) -> tuple[str, dict[str, Any]]:
+    """Read "name(a=1, b=word)". Values are literals or bare words, and are never evaluated."""
+    # A path may hold brackets, so the call starts at the first that follows a name.
+    call = re.fullmatch(r"(?s)([\w.-]+|.*?:[\w.]+)\s*(\(.*\))", text.strip())
+    if not call:
+        return text.strip(), {}
+    try:
+        tree: Any = ast.parse(f"f{call[2]}", mode="eval").body
+        if tree.args or not isinstance(tree.func, ast.Name):
+            raise SyntaxError("a parameter has no name")
+    except (SyntaxError, AttributeError, MemoryError, RecursionError) as error:
+        raise ValueError(
+            f"The parameters of {text!r} cannot be read. Name each, as in 'knn(n_neighbors=5)'."
+        ) from error
+    return call[1], parse_parameters(map(ast.unparse, tree.keywords))

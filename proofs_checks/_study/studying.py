@@ -1,0 +1,153 @@
+"""`study`: check the arguments, do the runs, and sum them up."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from proofs_checks._engine.scoring import loss_array
+from proofs_checks._engine.seeds import Seed, as_seed
+from proofs_checks._engine.versions import versions
+from proofs_checks._study import arguments
+from proofs_checks._study.cache import RunCache
+from proofs_checks._study.cautions import cautions
+from proofs_checks._study.expectations import envelope, exact_excess, theoretical_slopes
+from proofs_checks._study.intervals import CONFIDENCE, excess_interval
+from proofs_checks._study.rates import fitted_slope, slope_error
+from proofs_checks._study.record import Study
+from proofs_checks._study.runs import Series, complete, plan, training_seed
+from proofs_checks._study.scores import TEST_POINTS, Scorer
+from theory import Distribution
+
+
+def study(
+    rules: Mapping[str, Any],
+    distribution: Distribution,
+    sizes: Iterable[int],
+    *,
+    repeats: int = 20,
+    loss: Any = None,
+    rng: Seed = 0,
+    n_jobs: int | None = None,
+    cache: str | os.PathLike[str] | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Study:
+    """Measure how fast each rule's risk approaches the Bayes risk as its sample grows.
+
+    Parameters
+    ----------
+    rules : dict
+        From names to classifiers, or to functions of n that return one. None of them is changed.
+    distribution : theory.Distribution
+    sizes : sequence of int
+        The training sizes.
+    repeats : int, default=20
+        Independent runs of each rule at each size. All rules see the same samples.
+    loss : matrix of shape (K, K), optional
+        Scores the decisions, indexed [true, predicted]. It is not passed on to the classifiers.
+    rng : int or Generator, default=0
+    n_jobs : int, optional
+        Workers of the active joblib backend. The result does not depend on either.
+    cache : path, optional
+        A folder that keeps each finished run, so that no later study repeats it.
+    progress : function, optional
+        Called with the number of finished runs and their total.
+
+    Returns
+    -------
+    Study
+        A run that raises is listed in its `failures`, and the others are kept.
+
+    Examples
+    --------
+    >>> from estimators import HistogramClassifier
+    >>> from theory import named
+    >>> rules = {"histogram": HistogramClassifier(4, bounds=(0, 1), empty="uniform", classes=[0, 1])}
+    >>> (row,) = study(rules, named("linear"), [20]).rows
+    >>> round(row["exact"], 6), row["low"] < row["exact"] < row["high"] < row["envelope"]
+    (0.048859, True)
+    """
+    arguments.check_rules(rules)
+    arguments.check_distribution(distribution)
+    arguments.check_n_jobs(n_jobs)
+    sizes = arguments.checked_sizes(sizes, distribution.n_features)
+    repeats, seed = arguments.checked_repeats(repeats), as_seed(rng)
+    matrix = loss_array(loss, distribution.n_classes)
+    stored = None if cache is None else RunCache(cache, distribution, matrix)
+    series = [plan(name, rule, n, repeats) for name, rule in rules.items() for n in sizes]
+
+    scorer = Scorer(distribution, loss)
+    report = progress or (lambda done, total: None)
+    complete(series, scorer, seed=seed, n_jobs=n_jobs, cache=stored, progress=report)
+
+    rows, rates, warnings = [], [], []
+    for name in rules:
+        own = [one for one in series if one.rule == name and len(one.errors) < repeats]
+        own_rows = [_row(one, scorer, loss) for one in own]
+        rows += own_rows
+        rates.append(_rate(name, own, own_rows) | theoretical_slopes(scorer))
+        warnings += cautions(own, own_rows, scorer, loss) if own else ()
+    return Study(
+        rows=rows,
+        rates=rates,
+        failures=[
+            {"rule": one.rule, "n": one.n, "seed": training_seed(seed, one.n, i), "error": error}
+            for one in series
+            for i, error in sorted(one.errors.items())
+        ],
+        warnings=warnings,
+        rules={one.rule: _text(one.classifier) for one in series},
+        distribution={
+            "text": repr(distribution),
+            "latex": distribution._repr_latex_().strip("$").removeprefix(r"\displaystyle "),
+            "n_features": distribution.n_features,
+            "n_classes": distribution.n_classes,
+            "bayes_risk": scorer.truth.bayes_risk,
+        },
+        loss=None if loss is None else matrix.tolist(),
+        repeats=repeats,
+        confidence=CONFIDENCE,
+        seed=seed,
+        versions=versions(),
+    )
+
+
+def _row(series: Series, scorer: Scorer, loss: Any) -> dict[str, Any]:
+    excess, headroom = series.finished()
+    low, high = excess_interval(excess, headroom, scorer.truth.ceiling)
+    spread_low, spread_high = np.quantile(excess, [0.1, 0.9]).tolist()
+    rule, n, n_bins = series.classifier, series.n, series.n_bins
+    scored = "exact risk" if series.exact else f"risk on {TEST_POINTS:,} test points"
+    return {
+        "rule": series.rule,
+        "n": n,
+        "excess_risk": float(excess.mean()),
+        "low": low,
+        "high": high,
+        "method": f"{scored}; betting interval",
+        "runs": len(excess),
+        "spread_low": spread_low,
+        "spread_high": spread_high,
+        "exact": n_bins and exact_excess(rule, scorer, loss, n, n_bins),
+        "envelope": n_bins and envelope(rule, scorer, n, n_bins),
+        "n_bins": n_bins,
+    }
+
+
+def _rate(name: str, series: list[Series], rows: list[dict[str, Any]]) -> dict[str, Any]:
+    sizes = [one.n for one in series]
+    return {
+        "rule": name,
+        "slope": fitted_slope(sizes, [row["excess_risk"] for row in rows]),
+        "standard_error": slope_error(sizes, [one.finished()[0] for one in series]),
+        "exact_slope": fitted_slope(sizes, [row["exact"] for row in rows]),
+        "envelope_slope": fitted_slope(sizes, [row["envelope"] for row in rows]),
+    }
+
+
+def _text(classifier: Any) -> str:
+    """A classifier on one line, less the addresses that would differ from run to run."""
+    text = "" if classifier is None else " ".join(repr(classifier).split())
+    return re.sub(r" at 0x[0-9a-fA-F]+|_bayesproof_file_\w+\.", "", text)

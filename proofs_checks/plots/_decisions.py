@@ -1,0 +1,183 @@
+"""Where a fitted classifier decides as the Bayes rule does, and where it does not."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+import theory
+from proofs_checks._engine.scoring import Floats, excess_risks, loss_array
+from proofs_checks._pages.canvas import COLOURS, GREY, INK, dress, given_or_new, legend_below
+from proofs_checks._study.arguments import check_distribution, is_classifier
+
+_POINTS = 4000
+_PIXELS = 400
+_WRONG = "#F4C7A8"
+
+
+def posterior(
+    distribution: theory.Distribution,
+    classifier: Any,
+    *,
+    loss: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The posterior eta and its estimate, shaded where the classifier's decision is not Bayes.
+
+    Parameters
+    ----------
+    distribution : a distribution with one feature
+    classifier : fitted, with `eta_hat` or `predict_proba`
+    loss : matrix of shape (K, K), optional
+        Sets the Bayes decision. It is not passed on to the classifier.
+    """
+    _check(distribution, classifier, n_features=1)
+    estimate = getattr(classifier, "eta_hat", None) or getattr(classifier, "predict_proba", None)
+    if estimate is None:
+        raise ValueError(
+            f"{reprlib.repr(classifier)} has neither eta_hat nor predict_proba. Give a classifier "
+            "that estimates the posterior."
+        )
+    n_classes = distribution.n_classes
+    matrix = loss_array(loss, n_classes)
+    finite = isinstance(distribution, theory.FiniteDistribution)
+    if isinstance(distribution, theory.FiniteDistribution):
+        x = np.sort(distribution.points[:, 0])
+    else:
+        x = _centres(*_window(distribution)[0], _POINTS)
+    eta = distribution.eta(x[:, None])
+    wrong = _is_wrong(classifier, x[:, None], eta, matrix)
+    eta_hat = np.zeros_like(eta)
+    eta_hat[:, np.asarray(classifier.classes_, dtype=np.intp)] = estimate(x[:, None])
+
+    ax = given_or_new(ax)
+    entries: list[tuple[Any, str]] = []
+    for k in [1] if n_classes == 2 else range(n_classes):
+        own, name = COLOURS[k % len(COLOURS)], f"_{{{k}}}"
+        colours, name = ((INK, COLOURS[0]), "") if n_classes == 2 else ((own, own), name)
+        (true,) = ax.plot(x, eta[:, k], "o" if finite else "-", color=colours[0], linewidth=2)
+        (fitted,) = ax.plot(x, eta_hat[:, k], "x" if finite else "-", color=colours[1])
+        fitted.set(linewidth=1.4 if n_classes == 2 else 0.8)
+        entries += [(true, rf"$\eta{name}(x)$"), (fitted, rf"$\hat{{\eta}}{name}(x)$")]
+    if n_classes == 2:
+        false_one, false_zero = matrix[0, 1] - matrix[0, 0], matrix[1, 0] - matrix[1, 1]
+        if false_one * false_zero > 0:
+            level = false_one / (false_one + false_zero)
+            line = ax.axhline(level, color=GREY, linestyle=(0, (5, 2)), linewidth=1)
+            entries.append((line, f"threshold {level:.3g}"))
+    half = (np.diff(x).min() if len(x) > 1 else 1) / 2
+    for start, stop in np.flatnonzero(np.diff(wrong, prepend=False, append=False)).reshape(-1, 2):
+        span = x[start] - half, x[stop - 1] + half
+        ax.axvspan(*span, color=_WRONG, linewidth=0, zorder=0.6, gid="disagreement")
+    entries.append((Patch(color=_WRONG), "differs from the Bayes rule"))
+    ax.set_xlim(x[0] - half, x[-1] + half)
+    ax.set_ylim(min(eta_hat.min(), 0) - 0.03, max(eta_hat.max(), 1) + 0.03)
+    dress(ax, "$x$", f"$P(Y = {1 if n_classes == 2 else 'k'} \\mid X = x)$")
+    legend_below(ax, entries, 2 if n_classes == 2 else min(n_classes + 1, 4), math=True)
+    return ax
+
+
+def decision_regions(
+    distribution: theory.Distribution,
+    classifier: Any = None,
+    *,
+    loss: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The regions in which each class is predicted, under the Bayes boundary for the loss.
+
+    Parameters
+    ----------
+    distribution : a distribution with two features
+    classifier : fitted, optional
+        By default the regions are those of the Bayes rule.
+    loss : matrix of shape (K, K), optional
+        Sets the Bayes decision. If it is given, the boundary for the 0-1 loss is drawn too.
+    """
+    _check(distribution, classifier, n_features=2)
+    n_classes = distribution.n_classes
+    matrix = loss_array(loss, n_classes)
+    window = _window(distribution)
+    xs, ys = (_centres(*side, _PIXELS) for side in window)
+    if isinstance(distribution, theory.FiniteDistribution):
+        X = np.array(distribution.points)
+    else:
+        X = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    eta = distribution.eta(X)
+    bayes = _decide(eta, matrix)
+    decisions = bayes if classifier is None else np.asarray(classifier.predict(X), dtype=np.intp)
+
+    ax = given_or_new(ax)
+    palette = to_rgba_array([COLOURS[k % len(COLOURS)] for k in range(n_classes)])
+    lines: list[tuple[Any, str]] = []
+    if isinstance(distribution, theory.FiniteDistribution):
+        ax.scatter(X[:, 0], X[:, 1], c=palette[decisions], s=50, linewidths=0)
+        if classifier is not None:
+            wrong = _is_wrong(classifier, X, eta, matrix)
+            crosses = ax.scatter(X[wrong, 0], X[wrong, 1], color=INK, marker="x")
+            lines.append((crosses, "differs from the Bayes rule"))
+    else:
+        palette = 1 - 0.38 * (1 - palette)
+        image = palette[decisions].reshape(_PIXELS, _PIXELS, 4)
+        ax.imshow(image, origin="lower", extent=(*window[0], *window[1]), interpolation="nearest")
+        lines.append((_outline(ax, xs, ys, bayes, INK, "-"), "Bayes boundary"))
+        if loss is not None:
+            plain = _decide(eta, loss_array(None, n_classes))
+            lines.append((_outline(ax, xs, ys, plain, GREY, "--"), "boundary for the 0-1 loss"))
+    ax.set(xlim=window[0], ylim=window[1], aspect="auto")
+    ax.set_box_aspect(1)
+    dress(ax, "$x_1$", "$x_2$", grid=False)
+    classes = [(Patch(color=palette[k]), f"predicts {k}") for k in range(n_classes)]
+    legend_below(ax, classes + lines)
+    return ax
+
+
+def _check(distribution: theory.Distribution, classifier: Any, n_features: int) -> None:
+    check_distribution(distribution)
+    if distribution.n_features != n_features:
+        raise ValueError(
+            f"This plot is for n_features = {n_features}, but {distribution!r} has "
+            f"{distribution.n_features}. Use posterior for one feature, decision_regions for two."
+        )
+    if classifier is not None and not is_classifier(classifier):
+        raise ValueError(f"classifier is {reprlib.repr(classifier)}. Give a fitted classifier.")
+
+
+def _window(distribution: theory.Distribution) -> list[tuple[float, float]]:
+    """The range of each feature that holds nearly all of the distribution."""
+    if isinstance(distribution, theory.SymbolicDistribution):
+        return [(0.0, 1.0)] * distribution.n_features
+    if isinstance(distribution, theory.FiniteDistribution):
+        low, high = distribution.points.min(axis=0), distribution.points.max(axis=0)
+    else:
+        low, high = np.quantile(distribution.sample(20_000, rng=0)[0], [0.002, 0.998], axis=0)
+    margin = np.where(high > low, 0.06 * (high - low), 1)
+    return list(zip((low - margin).tolist(), (high + margin).tolist(), strict=True))
+
+
+def _centres(low: float, high: float, count: int) -> Floats:
+    return low + (high - low) * (np.arange(count) + 0.5) / count
+
+
+def _decide(eta: Floats, loss: Floats) -> np.ndarray:
+    """The last of the best classes, with risks that differ only by rounding taken as tied."""
+    risks = eta @ loss
+    best = risks <= risks.min(axis=1, keepdims=True) + 1e-12 * np.abs(loss).max()
+    return len(loss) - 1 - best[:, ::-1].argmax(axis=1)
+
+
+def _is_wrong(classifier: Any, X: Floats, eta: Floats, loss: Floats) -> np.ndarray:
+    return excess_risks(classifier, X.copy(), eta, loss=loss) > 1e-12 * np.abs(loss).max()
+
+
+def _outline(
+    ax: Axes, xs: Floats, ys: Floats, decisions: np.ndarray, colour: str, dashes: Any
+) -> Line2D:
+    grid = decisions.reshape(len(ys), len(xs))
+    for k in np.unique(grid)[1:]:
+        ax.contour(xs, ys, grid >= k, [0.5], colors=colour, linestyles=dashes, linewidths=1.3)
+    return Line2D([], [], color=colour, linestyle=dashes, linewidth=1.3)

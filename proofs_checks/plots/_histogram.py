@@ -1,0 +1,190 @@
+"""The two errors of the histogram rule, computed by `theory` with no simulation."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import LogLocator, NullLocator
+
+import theory
+from proofs_checks._pages.canvas import (
+    COLOURS,
+    GREY,
+    INK,
+    count_ticks,
+    dress,
+    given_or_new,
+    legend_below,
+)
+from proofs_checks._study.arguments import check_distribution, checked_count, checked_counts
+
+_MOST_CELLS = 1000
+_BOUND: dict[str, Any] = {"linestyle": (0, (5, 2)), "linewidth": 1.1}
+_CELLS = "number of cells $M$"
+
+
+def error_split(
+    distribution: theory.Distribution,
+    n: int,
+    *,
+    n_bins: Iterable[int] | None = None,
+    empty: str = "prior",
+    ax: Axes | None = None,
+) -> Axes:
+    """The histogram rule's estimation and approximation errors against M, with the best M marked.
+
+    Parameters
+    ----------
+    distribution : a two-class distribution on the unit cube
+    n : int
+        The training size.
+    n_bins : sequence of int, optional
+        The bins a feature to draw. The best M is the one among them with the least sum of errors.
+        By default they reach 1,000 cells, and include every number near the best.
+    empty : {"prior", "uniform"}, default="prior"
+    """
+    _check(distribution)
+    n, d = checked_count(n, "n"), distribution.n_features
+
+    def errors(bins: int) -> tuple[float, float]:
+        estimation = theory.histogram_estimation_error(distribution, n, bins, empty=empty)
+        return float(estimation), _approximation(distribution, bins)
+
+    grids = _ladder(d, 20) if n_bins is None else checked_counts(n_bins, "n_bins")
+    known = {bins: errors(bins) for bins in grids}
+    if n_bins is None:
+        at = grids.index(min(known, key=lambda bins: sum(known[bins])))
+        around = np.linspace(grids[max(at - 1, 0)], grids[min(at + 1, len(grids) - 1)], 24)
+        known |= {bins: errors(bins) for bins in {*map(round, around)} - {*known}}
+    grids = sorted(known)
+    cells = [bins**d for bins in grids]
+    estimation, approximation = np.array([known[bins] for bins in grids]).T
+    total = estimation + approximation
+    best = int(total.argmin())
+
+    ax = given_or_new(ax)
+    values = np.concatenate([estimation, approximation])
+    ax.set(xscale="log", yscale="log")
+    ax.set_ylim(values[values > 1e-9].min(initial=0.1) / 2, 1)
+    curves = [
+        (estimation, COLOURS[0], r"estimation  $\mathrm{E}\,|\hat{\eta} - \bar{\eta}|$"),
+        (approximation, COLOURS[1], r"approximation  $\mathrm{E}\,|\bar{\eta} - \eta|$"),
+        (total, INK, "their sum"),
+    ]
+    handles = [
+        ax.plot(cells, y, ".-", color=colour, linewidth=1.6, markersize=4, label=label)[0]
+        for y, colour, label in curves
+    ]
+    bound = [float(theory.estimation_bound(n, M)) for M in cells]
+    ax.plot(cells, bound, color=COLOURS[0], gid="estimation bound", **_BOUND)
+    if distribution.smoothness:
+        bound = [float(theory.holder_bound(*distribution.smoothness, d, bins)) for bins in grids]
+        ax.plot(cells, bound, color=COLOURS[1], gid="approximation bound", **_BOUND)
+    handles.append(Line2D([], [], color=GREY, label="proved bounds", **_BOUND))
+    ax.axvline(cells[best], color=GREY, linewidth=0.7, zorder=1)
+    handles += ax.plot(
+        [cells[best]], [total[best]], "*", color=COLOURS[4], markersize=14, markeredgecolor=INK
+    )
+    handles[-1].set(label=f"best $M$ = {cells[best]:,} at $n$ = {n:,}", markeredgewidth=0.7)
+    count_ticks(ax.xaxis, _round_counts(cells))
+    dress(ax, _CELLS, "error")
+    legend_below(ax, [(handle, str(handle.get_label())) for handle in handles], math=True)
+    return ax
+
+
+def consistency_map(
+    distribution: theory.Distribution,
+    *,
+    sizes: Iterable[int] | None = None,
+    n_bins: Iterable[int] | None = None,
+    empty: str = "prior",
+    ax: Axes | None = None,
+) -> Axes:
+    """The sum of the histogram rule's two errors over n and M: small only if M and n/M are large.
+
+    Twice this sum bounds the excess risk under the 0-1 loss.
+
+    Parameters
+    ----------
+    distribution : a two-class distribution on the unit cube
+    sizes, n_bins : sequences of at least two ints, optional
+        By default n runs from 10 to 10**6, and the grids reach 1,000 cells.
+    empty : {"prior", "uniform"}, default="prior"
+    """
+    _check(distribution)
+    d = distribution.n_features
+    ns = checked_counts(np.geomspace(10, 1e6, 11).round() if sizes is None else sizes, "sizes")
+    grids = _ladder(d, 11) if n_bins is None else checked_counts(n_bins, "n_bins")
+    if min(len(ns), len(grids)) < 2:
+        raise ValueError(f"sizes is {ns} and n_bins is {grids}. Give at least two of each.")
+    cells = [bins**d for bins in grids]
+    total = np.array(
+        [
+            [theory.histogram_estimation_error(distribution, n, bins, empty=empty) for n in ns]
+            for bins in grids
+        ],
+        dtype=float,
+    ) + [[_approximation(distribution, bins)] for bins in grids]
+
+    ax = given_or_new(ax)
+    x, y = _log_edges(ns), _log_edges(cells)
+    ax.set(xscale="log", yscale="log", xlim=x[[0, -1]], ylim=y[[0, -1]])
+    top = max(total.max(), 1e-3)
+    scale = LogNorm(np.clip(total.min(), top / 1e4, top / 2), top, clip=True)
+    mesh = ax.pcolormesh(x, y, total, norm=scale, cmap="YlGnBu", edgecolors="face", linewidth=0.3)
+    bar = ax.figure.colorbar(mesh, ax=ax, label="estimation + approximation error", pad=0.02)
+    bar.ax.yaxis.set(major_locator=LogLocator(subs=(1, 3)), minor_locator=NullLocator())
+    bar.ax.yaxis.set_major_formatter("{x:g}")
+    bar.ax.tick_params(labelsize="small")
+    halo = {
+        "color": INK,
+        "linewidth": 1.5,
+        "path_effects": [withStroke(linewidth=3.5, foreground="w")],
+    }
+    fixed = cells[min(2, len(cells) - 2)]
+    entries = [
+        (ax.plot(ns, np.take(cells, total.argmin(axis=0)), "o-", markersize=4, **halo), "best $M$"),
+        (ax.plot(x, x / 2, "--", **halo), "$n/M$ fixed: the cells stay noisy"),
+        (ax.plot(x, np.full_like(x, fixed), ":", **halo), "$M$ fixed: the cells stay coarse"),
+    ]
+    count_ticks(ax.xaxis, _round_counts(ns))
+    ax.yaxis.set(major_formatter="{x:,.0f}", minor_locator=NullLocator())
+    ax.set_yticks(_round_counts(cells))
+    dress(ax, "sample size $n$", _CELLS, grid=False)
+    legend_below(ax, [(line, label) for (line,), label in entries], math=True)
+    return ax
+
+
+def _check(distribution: theory.Distribution) -> None:
+    check_distribution(distribution)
+    if distribution.n_classes != 2:
+        raise ValueError(
+            f"{distribution!r} has {distribution.n_classes} classes, and the split of the error is "
+            "stated for two. Give a two-class distribution, such as named('sine')."
+        )
+
+
+def _approximation(distribution: theory.Distribution, bins: int) -> float:
+    return float(theory.histogram_approximation_error(distribution, bins, exact=False))
+
+
+def _ladder(n_features: int, steps: int) -> list[int]:
+    """Numbers of bins whose grids are evenly spaced on a logarithmic axis."""
+    most = max(round(_MOST_CELLS ** (1 / n_features)), 2)
+    return sorted({*map(round, np.geomspace(1, most, steps))})
+
+
+def _round_counts(counts: list[int]) -> list[int]:
+    """The powers of ten in the range of these counts, if there are enough to label an axis."""
+    powers = [10**k for k in range(19) if counts[0] <= 10**k <= counts[-1]]
+    return powers if len(powers) > 2 else counts
+
+
+def _log_edges(centres: list[int]) -> np.ndarray:
+    logs = np.log(np.array(centres, dtype=float))
+    padded = np.concatenate([[2 * logs[0] - logs[1]], logs, [2 * logs[-1] - logs[-2]]])
+    return np.exp((padded[:-1] + padded[1:]) / 2)
