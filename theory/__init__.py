@@ -15,30 +15,47 @@ from ._bounds import (
     regret_bound,
     split_bound,
 )
+from ._catalogue import NAMES, named
+from ._cells import cell_probabilities, eta_bar, histogram_approximation_error, piecewise_risk
 from ._distribution import Distribution, Estimate
 from ._errors import NoClosedFormError
 from ._finite import FiniteDistribution
+from ._gaussian import GaussianClasses
+from ._histogram import histogram_estimation_error, histogram_risk
 from ._loss import bayes_decisions, conditional_risks
+from ._neighbors import knn_limit_risk
 from ._statement import Statement
+from ._symbolic import SymbolicDistribution
 
 __all__ = [
+    "NAMES",
     "Distribution",
     "Estimate",
     "FiniteDistribution",
+    "GaussianClasses",
     "NoClosedFormError",
     "Statement",
+    "SymbolicDistribution",
     "bayes_decisions",
     "binomial_variance",
+    "cell_probabilities",
     "chebyshev_bound",
     "conditional_risks",
     "convergence_rate",
     "cost_threshold",
     "cover_hart_bound",
     "estimation_bound",
+    "eta_bar",
     "excess_risk_bound",
+    "histogram_approximation_error",
+    "histogram_estimation_error",
+    "histogram_risk",
     "holder_bound",
     "jensen_bound",
+    "knn_limit_risk",
     "margin_bound",
+    "named",
+    "piecewise_risk",
     "plug_in_bound",
     "regret_bound",
     "split_bound",

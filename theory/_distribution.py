@@ -1,20 +1,32 @@
 """What every distribution of a labelled point (X, Y) can do."""
 
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
+from ._calculus.balls import constant_ball
+from ._calculus.limits import precision
 from ._errors import NoClosedFormError
-from ._loss import Loss, as_loss
+from ._loss import Loss, as_loss, largest
 from ._numbers import Floats, as_count, as_points
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
 Score = Callable[[Floats], Floats]
+# The coefficient of each product of powers of the K posteriors.
+Polynomial = Mapping[tuple[int, ...], Fraction]
+# P(X in cell, Y = k), with a row for each cell.
+Table = Sequence[Sequence[sp.Expr]]
+
+_SILENT_ERROR = 1e-9
+_AGREEMENT = 1e-10
+_WORST_CHECK = 1e-3
 
 
 @dataclass(frozen=True)
@@ -78,7 +90,7 @@ class Distribution(ABC):
 
     @property
     def smoothness(self) -> tuple[sp.Expr, sp.Expr] | None:
-        return (self._entry and self._entry.smoothness) or self._smoothness()
+        return self._entry.smoothness if self._entry else None
 
     @property
     def margin(self) -> tuple[sp.Expr, sp.Expr] | None:
@@ -111,7 +123,7 @@ class Distribution(ABC):
             ) from None
 
     def estimate_bayes_risk(self, *, loss: Any = None) -> Estimate:
-        """The Bayes risk as a float with its error. Every call gives the same result."""
+        """The Bayes risk as a float with its error. No call draws on a global seed."""
         return self._estimate_bayes_risk(as_loss(loss, self.n_classes))
 
     @abstractmethod
@@ -124,8 +136,8 @@ class Distribution(ABC):
     def _bayes_risk(self, loss: Loss) -> sp.Expr: ...
 
     @abstractmethod
-    def _estimate_mean(self, score: Score) -> Estimate:
-        """E score(eta(X)), numerically."""
+    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
+        """E score(eta(X)), numerically, for a score within +-scale."""
 
     @abstractmethod
     def _describe(self) -> str: ...
@@ -141,14 +153,15 @@ class Distribution(ABC):
     def _restore(self, arguments: str) -> None: ...
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
-        return self._estimate_mean(least_cost(loss))
+        return self._estimate_mean(least_cost(loss), largest(loss))
 
-    def _mean(self, polynomial: sp.Poly) -> sp.Expr:
-        """E polynomial(eta(X)), exactly; the polynomial has one generator a class."""
-        raise NoClosedFormError(f"{self!r} has no exact integrals of its posterior")
+    def _estimate_vote(self, score: Score, loss: Loss) -> Estimate:
+        """The mean of a smooth score that may turn sharply where the Bayes decision changes."""
+        return self._estimate_mean(score, largest(loss))
 
-    def _smoothness(self) -> tuple[sp.Expr, sp.Expr] | None:
-        return None
+    def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
+        """E polynomial(eta(X)), exactly. `score` is the same function in floats, for a check."""
+        raise NoClosedFormError("the posterior of this family has no exact moments")
 
     def __repr__(self) -> str:
         return self._entry.call if self._entry else self._describe()
@@ -171,6 +184,23 @@ class Distribution(ABC):
         self._restore(state["arguments"])
         if state["entry"]:
             self._entry = Entry.from_text(state["entry"])
+
+
+class GriddedDistribution(Distribution):
+    """A distribution that can be integrated over the cells of a grid on the unit cube."""
+
+    @abstractmethod
+    def _cell_table(self, n_bins: int) -> Table: ...
+
+    @abstractmethod
+    def _float_cell_table(self, n_bins: int) -> Floats: ...
+
+    @abstractmethod
+    def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
+        """Half the mean L1 distance from the posterior to a vector for each cell."""
+
+    @abstractmethod
+    def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate: ...
 
 
 @dataclass(frozen=True)
@@ -202,8 +232,40 @@ def least_cost(loss: Loss) -> Score:
 
 def rounded(number: sp.Expr) -> Estimate:
     """An exact number as an estimate, whose only error is that of a double."""
-    value = float(number.evalf(30))
-    return Estimate(value, float(np.spacing(abs(value))), "closed form")
+    with precision():
+        ball = constant_ball(number)
+    value = float(ball)
+    return Estimate(value, float(np.spacing(abs(value))) + 2 * float(ball.rad()), "closed form")
+
+
+def confirm(exact: sp.Expr, value: float, error: float, scale: float = 1.0) -> None:
+    """Refuse a closed form that a numerical value, with its error, does not bear out."""
+    ball = constant_ball(exact)
+    if not (abs(ball - value) <= 10 * error + _AGREEMENT * scale and error <= _WORST_CHECK * scale):
+        raise NoClosedFormError(
+            f"quadrature gives {value:.12g} +- {error:.1e}, which does not confirm the "
+            f"candidate's value, {float(ball):.12g}"
+        )
+
+
+def as_float(estimate: Estimate, scale: float = 1.0) -> float:
+    """The value alone, with a warning if its error is too large to go unsaid."""
+    if estimate.error > _SILENT_ERROR * max(scale, 1.0):
+        warnings.warn(
+            f"The value {estimate.value:.10g} is accurate only to {estimate.error:.1e} "
+            f"({estimate.method}).",
+            RuntimeWarning,
+            stacklevel=3,
+        )
+    return estimate.value
+
+
+def cell_indices(X: Floats, n_bins: int) -> NDArray[np.intp]:
+    """The cell of each point, with the last feature varying fastest."""
+    indices = np.zeros(len(X), dtype=np.intp)
+    for column in X.T:
+        indices = indices * n_bins + np.searchsorted(np.arange(1, n_bins) / n_bins, column, "right")
+    return indices
 
 
 def draw_labels(posterior: Floats, rng: np.random.Generator) -> NDArray[np.intp]:

@@ -1,5 +1,8 @@
 """How an exact function says that it has no exact answer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class NoClosedFormError(ValueError):
     """No exact value was found. The message names the numerical alternative.
@@ -11,3 +14,19 @@ class NoClosedFormError(ValueError):
     ...     print("estimate_bayes_risk" in str(error))
     True
     """
+
+
+@contextmanager
+def naming(quantity: str, exact: bool) -> Iterator[None]:
+    """Turn the clause that a calculation fails with into a message for the user."""
+    try:
+        yield
+    except NoClosedFormError as error:
+        if exact:
+            raise NoClosedFormError(
+                f"No closed form was found for {quantity}: {error}. Pass exact=False for floats."
+            ) from None
+        raise ValueError(
+            f"No accurate value was found for {quantity}: {error}. Simplify the formulas, or "
+            "simulate with proofs_checks.study."
+        ) from None

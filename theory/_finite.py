@@ -12,7 +12,15 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from ._distribution import Distribution, Estimate, Score, rounded
+from ._distribution import (
+    Estimate,
+    GriddedDistribution,
+    Polynomial,
+    Score,
+    Table,
+    cell_indices,
+    rounded,
+)
 from ._loss import Loss, costs
 from ._numbers import Floats, as_fraction, as_points, as_rational, as_table, check_probabilities
 
@@ -20,7 +28,7 @@ _LONGEST_REPR = 300
 _ROWS_SHOWN = 10
 
 
-class FiniteDistribution(Distribution):
+class FiniteDistribution(GriddedDistribution):
     """A distribution given by a table of probabilities.
 
     Parameters
@@ -132,12 +140,12 @@ class FiniteDistribution(Distribution):
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
         return rounded(self._bayes_risk(loss))
 
-    def _estimate_mean(self, score: Score) -> Estimate:
+    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
         terms = self._float_joint.sum(axis=1) * score(self._float_posteriors)
         return Estimate(float(terms.sum()), 1e-13 * float(np.abs(terms).sum()), "quadrature")
 
-    def _mean(self, polynomial: sp.Poly) -> sp.Expr:
-        terms = [(powers, Fraction(c.p, c.q)) for powers, c in polynomial.terms()]
+    def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
+        terms = polynomial.items()
         masses: dict[tuple[Fraction, ...], Fraction] = {}
         for row, posterior in zip(self._rows, map(tuple, self._posteriors), strict=True):
             masses[posterior] = masses.get(posterior, Fraction(0)) + sum(row)
@@ -145,6 +153,27 @@ class FiniteDistribution(Distribution):
         for posterior, mass in masses.items():
             total += mass * sum(c * prod(map(pow, posterior, powers)) for powers, c in terms)
         return as_rational(total)
+
+    def _cell_table(self, n_bins: int) -> Table:
+        table = [[sp.S.Zero] * self.n_classes] * n_bins**self.n_features
+        for cell, row in zip(cell_indices(self.points, n_bins), self.joint, strict=True):
+            table[cell] = [a + b for a, b in zip(table[cell], row, strict=True)]
+        return table
+
+    def _float_cell_table(self, n_bins: int) -> Floats:
+        table = np.zeros((n_bins**self.n_features, self.n_classes))
+        np.add.at(table, cell_indices(self.points, n_bins), self._float_joint)
+        return table
+
+    def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
+        gaps = []
+        for cell, row in zip(cell_indices(self.points, n_bins), self.joint, strict=True):
+            gaps += [abs(p - sum(row) * level) for p, level in zip(row, levels[cell], strict=True)]
+        return sp.Add(*gaps) / 2
+
+    def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate:
+        own = levels[cell_indices(self.points, n_bins)]
+        return self._estimate_mean(lambda posterior: np.abs(posterior - own).sum(axis=1) / 2, 1)
 
     def _describe(self) -> str:
         joint = ", ".join(f"[{', '.join(map(str, row))}]" for row in self._rows)

@@ -1,7 +1,10 @@
 """Loss matrices, indexed [true, predicted], and the decisions that they imply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate, combinations, pairwise
+from math import comb, lcm, prod
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -31,6 +34,11 @@ def _rows(loss: Any, n_classes: int) -> Any:
     return table
 
 
+def largest(loss: Loss) -> float:
+    """The scale of a risk under this loss."""
+    return float(max(abs(entry) for row in loss for entry in row))
+
+
 def costs(weights: Sequence[Any], loss: Sequence[Sequence[Any]]) -> list[Any]:
     """The loss of each decision, summed over the true classes with these weights."""
     return [
@@ -39,11 +47,19 @@ def costs(weights: Sequence[Any], loss: Sequence[Sequence[Any]]) -> list[Any]:
     ]
 
 
-def decide(counts: Sequence[int], loss: Sequence[Sequence[Any]], ties: str) -> int:
-    """The class that a counting rule predicts."""
-    totals = costs(counts, loss)
-    least = min(totals)
-    return totals.index(least) if ties == "first" else len(totals) - 1 - totals[::-1].index(least)
+def decider(loss: Loss, ties: str) -> Callable[[Sequence[int]], int]:
+    """The rule that predicts a class from the class counts."""
+    unit = lcm(*(entry.denominator for row in loss for entry in row))
+    columns = [[int(entry * unit) for entry in column] for column in zip(*loss, strict=True)]
+    order = range(len(loss)) if ties == "first" else range(len(loss))[::-1]
+    return lambda counts: min(order, key=lambda a: sum(map(mul, counts, columns[a])))
+
+
+def ballots(size: int, n_classes: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each tuple of class counts with this total, and how many sequences of labels give it."""
+    for bars in combinations(range(size + n_classes - 1), n_classes - 1):
+        counts = tuple(b - a - 1 for a, b in pairwise((-1, *bars, size + n_classes - 1)))
+        yield counts, prod(map(comb, accumulate(counts), counts))
 
 
 def conditional_risks(posterior: Any, *, loss: Any = None) -> tuple[sp.Expr, ...]:

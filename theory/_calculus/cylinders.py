@@ -48,6 +48,10 @@ class Cell:
     limits: tuple[tuple[sp.Symbol, Limit, Limit], ...]  # the outermost variable first
     sample: Sample
 
+    @property
+    def is_box(self) -> bool:
+        return not any(low.curve or high.curve for _, low, high in self.limits)
+
 
 def cells(region: Region) -> list[Cell]:
     """Disjoint cells that fill the region, up to measure 0. An empty region has none."""
@@ -147,7 +151,9 @@ def _sections(curve: sp.Expr, y: sp.Symbol, sample: Sample, low: Point, high: Po
 def _branch(curve: sp.Expr, y: sp.Symbol, sample: dict[sp.Symbol, fmpq], point: Point) -> sp.Expr:
     """The formula for y on the branch of a curve that passes through a point."""
     formulas = _solutions(coefficients(curve, y))
-    matches = [f for f in formulas if (v := ball_at(f, sample)).is_finite() and v.overlaps(point.ball)]
+    matches = [
+        f for f in formulas if (v := ball_at(f, sample)).is_finite() and v.overlaps(point.ball)
+    ]
     if len(matches) != 1:
         raise NoClosedFormError(f"the boundary {curve} = 0 cannot be solved for {y}")
     return matches[0]

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from flint import fmpq_poly, fmpz_poly
 from scipy import special
 
-from .ring import CACHE
+from .ring import CACHE, degree, is_polynomial, symbols_of, univariate
+
+_MOST_CANCELLATION = 1000
 
 
 def _fold(operation: np.ufunc) -> Callable[..., Any]:
@@ -63,6 +66,22 @@ def _constant(expr: sp.Expr) -> float:
     return expr.p / expr.q if expr.is_Rational else complex(expr.evalf(20)).real
 
 
+@lru_cache(CACHE)
+def _chebyshev(expr: sp.Expr) -> tuple[sp.Symbol, list[float]] | None:
+    """A stable form, on [0, 1], of a polynomial whose large terms cancel."""
+    if not is_polynomial(expr) or len(symbols_of(expr)) != 1 or degree(expr) < 3:
+        return None
+    if max(abs(term.as_coeff_Mul()[0]) for term in expr.args) < _MOST_CANCELLATION:
+        return None
+    rest, series = univariate(expr)(fmpq_poly([1, 1], 2)), []
+    for n in range(max(rest.degree(), 0), -1, -1):
+        basis = fmpq_poly(fmpz_poly.chebyshev_t(n))
+        coefficient = rest[n] / basis[n]
+        rest -= coefficient * basis
+        series.append(int(coefficient.p) / int(coefficient.q))
+    return next(iter(symbols_of(expr))), series[::-1]
+
+
 def float_values(expr: sp.Basic, values: Mapping[sp.Symbol, Any]) -> Any:
     """The formula at arrays of one shape. It is NaN where it is undefined."""
     shape = np.shape(next(iter(values.values())))
@@ -82,6 +101,8 @@ def _walk(expr: sp.Basic, values: Mapping[sp.Symbol, Any]) -> Any:
         return result
     if expr.is_Atom or expr.func not in OPERATIONS:
         return _constant(expr)
+    if expr.is_Add and (series := _chebyshev(expr)):
+        return np.polynomial.chebyshev.chebval(2 * values[series[0]] - 1, series[1])
     args = [_walk(arg, values) for arg in expr.args]
     if expr.is_Pow and not expr.exp.is_Integer:
         # A base that is 0 on the edge of its piece can round to just below 0.

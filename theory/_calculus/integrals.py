@@ -34,8 +34,7 @@ def exact_integral(pieces: Iterable[tuple[Cell, sp.Expr]]) -> sp.Expr:
 
 def _over_cell(expr: sp.Expr, cell: Cell) -> sp.Expr:
     ends = {x: (low.point.rational, high.point.rational) for x, low, high in cell.limits}
-    is_box = not any(low.curve or high.curve for _, low, high in cell.limits)
-    if is_box and is_polynomial(expr) and all(None not in side for side in ends.values()):
+    if cell.is_box and is_polynomial(expr) and all(None not in side for side in ends.values()):
         return to_rational(over_box(expr, ends))
     for x, low, high in reversed(cell.limits):
         if expr == 0:

@@ -109,7 +109,9 @@ def _by_half_angle(f: sp.Expr, x: sp.Symbol, ball: arb) -> Iterator[sp.Expr]:
     if any(abs(other / rate) > _HIGHEST_HARMONIC for other in rates):
         return
     angle, t = sp.Dummy(real=True), sp.Dummy(real=True)
-    expanded = sp.expand_trig(f.xreplace({p: p.xreplace({x: angle / rate}).expand() for p in parts}))
+    expanded = sp.expand_trig(
+        f.xreplace({p: p.xreplace({x: angle / rate}).expand() for p in parts})
+    )
     halved = {sp.sin(angle): 2 * t / (1 + t**2), sp.cos(angle): (1 - t**2) / (1 + t**2)}
     numerator = expanded.xreplace(halved).as_numer_denom()[0]
     half = constant_ball(rate) * ball / 2

@@ -1,6 +1,7 @@
 """Fast algebra: a formula as a FLINT polynomial in its variables and its other parts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from math import comb, prod
 
@@ -81,6 +82,20 @@ class Ring:
     def _check_size(self, n_terms: int, degree: int) -> None:
         if n_terms > _MOST_TERMS and comb(int(degree) + len(self.parts), int(degree)) > _MOST_TERMS:
             raise NoClosedFormError(f"the formula expands to more than {_MOST_TERMS:,} terms")
+
+    def compose(
+        self, polynomial: Mapping[tuple[int, ...], Fraction], arguments: Sequence[sp.Expr]
+    ) -> sp.Expr:
+        """A polynomial, given as the coefficient of each tuple of powers, at these formulas."""
+        lifted, order = list(map(self.lift, arguments)), max(map(sum, polynomial), default=0)
+        n_terms = len({powers for each in lifted for powers in each.monoms()})
+        highest = max(each.total_degree() for each in lifted)
+        self._check_size(comb(n_terms + order - 1, order), highest * order)
+        terms = (
+            prod(map(pow, lifted, powers)) * fmpq(c.numerator, c.denominator)
+            for powers, c in polynomial.items()
+        )
+        return self.lower(sum(terms, self.context.constant(0)))
 
     def lower(self, polynomial: fmpq_mpoly) -> sp.Expr:
         return sp.Add(*(self.monomial(powers, c) for powers, c in polynomial.terms()))

@@ -1,0 +1,57 @@
+"""Distributions by name."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from .._distribution import Distribution, Entry
+from . import cube, normal
+from .known import Known
+
+_MAKERS: dict[str, Callable[..., Known]] = {
+    make.__name__: make
+    for make in (
+        cube.linear,
+        cube.sine,
+        cube.step,
+        cube.xor,
+        cube.checkerboard,
+        cube.holder,
+        normal.masking,
+        normal.twonorm,
+        normal.threenorm,
+        normal.ringnorm,
+        normal.ringnorm_delve,
+        normal.waveform,
+        normal.fukunaga_i_i,
+        normal.fukunaga_i_4i,
+    )
+}
+
+NAMES = tuple(_MAKERS)
+
+
+def named(name: str, **parameters: Any) -> Distribution:
+    """A distribution of the catalogue. `NAMES` lists them, and each has a `.source`.
+
+    Examples
+    --------
+    >>> named("twonorm").bayes_risk()
+    erfc(sqrt(2))/2
+    >>> rough = named("holder", exponent=0.5, margin=4)
+    >>> rough.smoothness, rough.margin, rough.bayes_risk()
+    ((1, 1/2), (16, 4), 1/10)
+    """
+    if not isinstance(name, str) or name not in _MAKERS:
+        raise ValueError(f"No distribution is named {name!r}. Give one of: {', '.join(NAMES)}.")
+    accepted = inspect.signature(_MAKERS[name]).parameters
+    if unknown := [key for key in parameters if key not in accepted]:
+        raise ValueError(
+            f"{name} has no parameter {unknown[0]!r}. It takes {', '.join(accepted) or 'none'}."
+        )
+    known = _MAKERS[name](**parameters)
+    call = ", ".join([repr(name), *(f"{k}={parameters[k]}" for k in accepted if k in parameters)])
+    known.distribution._entry = Entry(
+        f"named({call})", known.source, known.smoothness, known.margin
+    )
+    return known.distribution

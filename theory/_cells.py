@@ -1,0 +1,130 @@
+"""Exact values on a grid: the unit cube cut into n_bins parts along each feature.
+
+Cells are listed with the last feature varying fastest. They are half-open, and the last is closed.
+An atom outside the cube counts in the nearest cell, as with HistogramClassifier(bounds=(0, 1)).
+"""
+
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from ._calculus.limits import precision
+from ._calculus.points import constant_sign
+from ._distribution import Distribution, GriddedDistribution, as_float, check_distribution
+from ._errors import naming
+from ._loss import as_loss
+from ._numbers import as_count, as_rational
+
+MOST_CELLS, MOST_EXACT_CELLS = 1_000_000, 10_000
+
+
+def read_grid(distribution: Any, n_bins: Any, exact: bool) -> tuple[GriddedDistribution, int]:
+    check_distribution(distribution)
+    if not isinstance(distribution, GriddedDistribution):
+        raise ValueError(
+            f"{distribution!r} does not lie on the unit cube, which is what the cells divide. Give "
+            "a SymbolicDistribution or a FiniteDistribution, or simulate with proofs_checks.study."
+        )
+    bins, d = as_count(n_bins, "n_bins"), distribution.n_features
+    if bins**d > MOST_CELLS:
+        raise ValueError(
+            f"n_bins is {bins}, which makes {bins}**{d} cells, and the limit is {MOST_CELLS:,}. "
+            "Use fewer bins, or bound the excess risk with excess_risk_bound."
+        )
+    if exact and bins**d > MOST_EXACT_CELLS:
+        raise ValueError(
+            f"n_bins is {bins}, which makes {bins**d:,} cells, and the limit for exact values is "
+            f"{MOST_EXACT_CELLS:,}. Pass exact=False for floats."
+        )
+    return distribution, bins
+
+
+def cell_probabilities(distribution: Distribution, n_bins: int, *, exact: bool = True) -> Any:
+    """P(X in cell, Y = k), of shape (n_bins**d, K): tuples of exact numbers, or a float array.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> cell_probabilities(named("linear"), 2)
+    ((3/8, 1/8), (1/8, 3/8))
+    """
+    gridded, bins = read_grid(distribution, n_bins, exact)
+    with naming("the cells' probabilities", exact):
+        if exact:
+            return tuple(map(tuple, gridded._cell_table(bins)))
+        return gridded._float_cell_table(bins)
+
+
+def eta_bar(distribution: Distribution, n_bins: int, *, exact: bool = True) -> Any:
+    """P(Y = k | X in cell), shaped like `cell_probabilities`. A cell of mass 0 gets the priors.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> eta_bar(named("linear"), 2)
+    ((3/4, 1/4), (1/4, 3/4))
+    """
+    table = cell_probabilities(distribution, n_bins, exact=exact)
+    if not exact:
+        filled = np.where(table.any(axis=1, keepdims=True), table, table.sum(axis=0))
+        return filled / filled.sum(axis=1, keepdims=True)
+    priors = tuple(sp.Add(*column) for column in zip(*table, strict=True))
+    with precision(), naming("eta_bar", exact):
+        means = {
+            row: tuple(p / mass for p in row) if constant_sign(mass := sp.Add(*row)) else priors
+            for row in set(table)
+        }
+    return tuple(means[row] for row in table)
+
+
+def piecewise_risk(
+    distribution: Distribution, decisions: ArrayLike, *, loss: Any = None, exact: bool = True
+) -> Any:
+    """The risk of the rule that predicts class decisions[i, j, ...] on cell (i, j, ...).
+
+    `decisions` has one axis for each feature, all of one length.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> piecewise_risk(named("linear"), [0, 1, 1])
+    5/18
+    """
+    check_distribution(distribution)
+    grid, d, K = np.asarray(decisions), distribution.n_features, distribution.n_classes
+    if grid.ndim != d or len(set(grid.shape)) != 1 or not grid.size:
+        raise ValueError(
+            f"decisions has shape {grid.shape}, but there are {d} features. Give an array of "
+            f"shape ({', '.join(['n_bins'] * d)})."
+        )
+    if grid.dtype.kind not in "biu" or grid.min() < 0 or grid.max() >= K:
+        raise ValueError(f"decisions holds more than classes. Give integers from 0 to {K - 1}.")
+    matrix, chosen = as_loss(loss, K), grid.ravel().astype(int)
+    table = cell_probabilities(distribution, len(grid), exact=exact)
+    if not exact:
+        return float((table * np.array(matrix, dtype=float).T[chosen]).sum())
+    rows = zip(table, chosen, strict=True)
+    return sp.Add(*(p * as_rational(matrix[k][a]) for row, a in rows for k, p in enumerate(row)))
+
+
+def histogram_approximation_error(
+    distribution: Distribution, n_bins: int, *, exact: bool = True
+) -> Any:
+    """E |eta_bar(X) - eta(X)|. For K classes it is half the L1 distance between the two vectors.
+
+    With `exact=False` it is a float, and a warning gives its error if that is above 1e-9.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> histogram_approximation_error(named("linear"), 5)
+    1/20
+    """
+    gridded, bins = read_grid(distribution, n_bins, exact)
+    levels = eta_bar(distribution, bins, exact=exact)
+    with naming("the approximation error", exact):
+        if exact:
+            return gridded._distance(bins, levels)
+        return as_float(gridded._estimate_distance(bins, levels))

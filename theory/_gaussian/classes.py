@@ -1,0 +1,232 @@
+"""The public class, and how it reads its arguments."""
+
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from .._calculus.limits import SECONDS, within
+from .._distribution import Distribution, Estimate, Score, confirm, from_srepr, rounded
+from .._errors import NoClosedFormError
+from .._loss import Loss, largest
+from .._numbers import Floats, as_constant, as_rational, as_table, check_probabilities
+from . import closed_forms
+from .mixture import Mixture
+
+_ASYMMETRY = 1e-12
+_LEAST_EIGENVALUE = 1e-12
+_LONGEST_REPR = 300
+_LARGEST_SHOWN = 6
+
+
+class GaussianClasses(Distribution):
+    """Classes with normal densities.
+
+    Parameters
+    ----------
+    means : table of shape (K, d), or (K,) for one feature
+    covariances : table of shape (K, d, d); (d, d) if shared; or (K,) variances for one feature
+    priors : sequence of shape (K,), optional
+        They total exactly 1. By default they are equal.
+
+    Entries may be exact SymPy numbers, such as sqrt(2).
+
+    Examples
+    --------
+    >>> GaussianClasses([-1, 1], [1, 1]).bayes_risk()
+    erfc(sqrt(2)/2)/2
+    >>> tilted = GaussianClasses([[0, 0], [1, 1]], [[[1, 0], [0, 1]], [[2, 1], [1, 3]]])
+    >>> estimate = tilted.estimate_bayes_risk()
+    >>> round(estimate.value, 9), estimate.method
+    (0.270405353, 'quadrature')
+    """
+
+    def __init__(self, means: Any, covariances: Any, *, priors: Any = None) -> None:
+        centres, spreads = _shaped(as_table(means), as_table(covariances))
+        self._store(centres, spreads, _read_priors(priors, len(centres)))
+
+    def _store(self, means: NDArray[Any], covariances: NDArray[Any], priors: list[sp.Expr]) -> None:
+        self._given, self._priors = (means.copy(), covariances.copy()), priors
+        self.n_classes, self.n_features = means.shape
+        centres, spreads = _floats(means, "means"), _floats(covariances, "covariances")
+        for k, covariance in enumerate(spreads):
+            _check_covariance(covariance, k)
+        labels = np.flatnonzero([bool(prior > 0) for prior in priors])
+        symmetric = (spreads + spreads.transpose(0, 2, 1)) / 2
+        weights = np.array(priors, dtype=float)[labels]
+        self._mixture = Mixture(centres[labels], symmetric[labels], weights, labels, self.n_classes)
+
+    @cached_property
+    def _exact(self) -> tuple[list[sp.Matrix], list[sp.Matrix]]:
+        """Made on demand, since large matrices are slow in SymPy."""
+        means, covariances = (
+            [
+                sp.Matrix(np.frompyfunc(_constant, 2, 1)(_scalars(each), "").tolist())
+                for each in table
+            ]
+            for table in self._given
+        )
+        return means, [(each + each.T) / 2 for each in covariances]
+
+    def _eta(self, X: Floats) -> Floats:
+        return self._mixture.eta(X)
+
+    def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]:
+        return self._mixture.sample(n, rng)
+
+    def _bayes_risk(self, loss: Loss) -> sp.Expr:
+        def calculate() -> sp.Expr:
+            present = self._mixture.labels
+            means, covariances = ([each[k] for k in present] for each in self._exact)
+            costs = [[self._priors[k] * as_rational(entry) for entry in loss[k]] for k in present]
+            exact = closed_forms.bayes_risk(means, covariances, costs)
+            check = self._numerical_risk(loss)
+            confirm(exact, check.value, check.error, largest(loss))
+            return exact
+
+        return within(SECONDS, calculate)
+
+    def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
+        if self.n_features <= closed_forms.LARGEST_INVERSE:
+            try:
+                return rounded(self._bayes_risk(loss))
+            except NoClosedFormError:
+                pass
+        return self._numerical_risk(loss)
+
+    def _numerical_risk(self, loss: Loss) -> Estimate:
+        mixture = self._mixture
+        if (self.n_classes, len(mixture.labels)) != (2, 2) or mixture.reduced.n_features == 1:
+            return super()._estimate_bayes_risk(loss)
+        # min(cost of 0, cost of 1) is the cost of being always right, plus min(a f_0, b f_1).
+        right = float(mixture.weights @ [float(loss[0][0]), float(loss[1][1])])
+        a, b = mixture.weights * [float(loss[0][1] - loss[0][0]), float(loss[1][0] - loss[1][1])]
+        if min(a, b) <= 0 <= max(a, b):
+            return Estimate(float(right + min(a, b)), 1e-15 * largest(loss), "closed form")
+        overlap, error = mixture.overlap(abs(a), abs(b))
+        value = right + overlap + min(a + b, 0)
+        return Estimate(float(value), error + 1e-15 * largest(loss), "quadrature")
+
+    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
+        return self._mixture.mean(score, scale)
+
+    def _describe(self) -> str:
+        if self.n_features <= _LARGEST_SHOWN:
+            means, covariances = self._exact
+            text = (
+                f"GaussianClasses({[list(each) for each in means]}, "
+                f"{[each.tolist() for each in covariances]}, priors={self._priors})"
+            )
+            if len(text) <= _LONGEST_REPR:
+                return text
+        mixture = self._mixture
+        parts = (mixture.means, mixture.covariances, mixture.weights, mixture.labels)
+        digest = sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:8]
+        return f"<GaussianClasses: {self.n_features} features, {self.n_classes} classes, {digest}>"
+
+    def _latex(self) -> str:
+        lines = [
+            rf"P(Y = {k}) = {sp.latex(prior)}, & X \mid Y = {k} \sim \mathcal{{N}}\left("
+            rf"{_vector_latex(mean, k)}, {_matrix_latex(covariance, k)}\right)"
+            for k, (prior, mean, covariance) in enumerate(
+                zip(self._priors, *self._exact, strict=True)
+            )
+        ]
+        return r"\begin{array}{ll} " + r" \\ ".join(lines) + r" \end{array}"
+
+    def _arguments(self) -> str:
+        def plain(value: Any) -> Any:
+            return float(value) if isinstance(value, float) else _constant(value, "")
+
+        tables = [np.frompyfunc(plain, 1, 1)(_scalars(table)).tolist() for table in self._given]
+        return sp.srepr([*tables, self._priors])
+
+    def _restore(self, arguments: str) -> None:
+        means, covariances, priors = from_srepr(arguments)
+        self._store(np.array(means, dtype=object), np.array(covariances, dtype=object), priors)
+
+
+_constant = lru_cache(1024, typed=True)(as_constant)
+
+
+def _scalars(table: NDArray[Any]) -> NDArray[Any]:
+    """An object array in which a float32 is still a float32, and so keeps its decimal."""
+    return np.array(list(table.flat), dtype=object).reshape(table.shape)
+
+
+def _floats(table: NDArray[Any], name: str) -> Floats:
+    floats = np.array(
+        [x if isinstance(x, float) else float(as_constant(x, name)) for x in table.flat]
+    ).reshape(table.shape)
+    if not np.isfinite(floats).all():
+        raise ValueError(f"{name} contains NaN or infinity. Give finite numbers.")
+    return floats
+
+
+def _shaped(means: NDArray[Any], covariances: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    if means.ndim not in (1, 2) or len(means) < 2 or not means.size:
+        raise ValueError(
+            f"means has shape {means.shape}. Give one row for each of at least two classes."
+        )
+    means = means.reshape(len(means), -1)
+    K, d = means.shape
+    if d == 1 and covariances.shape in ((), (K,), (K, 1)):
+        covariances = covariances.reshape(-1, 1, 1)
+    elif covariances.shape not in ((K, d, d), (d, d)):
+        raise ValueError(
+            f"covariances has shape {covariances.shape}, but means has {K} classes and {d} "
+            f"features. Give shape ({K}, {d}, {d}), or ({d}, {d}) for one that all classes share."
+        )
+    return means, np.broadcast_to(covariances, (K, d, d))
+
+
+def _read_priors(priors: Any, n_classes: int) -> list[sp.Expr]:
+    if priors is None:
+        return [sp.Rational(1, n_classes)] * n_classes
+    table = as_table(priors)
+    if table.shape != (n_classes,):
+        raise ValueError(
+            f"priors has shape {table.shape}, but there are {n_classes} classes. "
+            "Give one probability for each class."
+        )
+    values = [as_constant(value, "priors") for value in table]
+    check_probabilities(values, "priors")
+    return values
+
+
+def _check_covariance(covariance: Floats, k: int) -> None:
+    name, variances = f"The covariance of class {k}", np.diag(covariance)
+    if variances.min() <= 0:
+        raise ValueError(
+            f"{name} is not positive definite: feature {variances.argmin()} has variance "
+            f"{variances.min():g}. Give variances > 0."
+        )
+    correlation = covariance / np.sqrt(variances) / np.sqrt(variances)[:, np.newaxis]
+    if np.abs(correlation - correlation.T).max() > _ASYMMETRY:
+        raise ValueError(f"{name} is not symmetric. Give the covariance, not a factor of it.")
+    if (least := np.linalg.eigvalsh(correlation)[0]) < _LEAST_EIGENVALUE:
+        raise ValueError(
+            f"{name} is not positive definite, as far as doubles can tell: its correlation matrix "
+            f"has the eigenvalue {least:.3g}. Drop a dependent feature, or add to the diagonal."
+        )
+
+
+def _vector_latex(mean: sp.Matrix, k: int) -> str:
+    if len(mean) <= _LARGEST_SHOWN:
+        return sp.latex(mean[0] if len(mean) == 1 else tuple(mean))
+    if len(set(mean[1:])) > 1:
+        return rf"\mu_{{{k}}}"
+    first, rest = sp.latex(mean[0]), sp.latex(mean[1])
+    return rf"\left({first}, {rest}, \dots, {rest}\right)"
+
+
+def _matrix_latex(covariance: sp.Matrix, k: int) -> str:
+    d, variance = covariance.rows, covariance[0]
+    if d == 1:
+        return sp.latex(variance)
+    if covariance == variance * sp.eye(d):
+        return ("" if variance == 1 else sp.latex(variance)) + f" I_{{{d}}}"
+    return sp.latex(covariance) if d <= _LARGEST_SHOWN else rf"\Sigma_{{{k}}}"

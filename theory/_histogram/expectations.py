@@ -1,0 +1,135 @@
+"""The public functions: they read the arguments, keep to the limits and choose the method."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from math import comb
+from typing import Any
+
+import sympy as sp
+
+from .._calculus.limits import SECONDS, within
+from .._calculus.points import constant_sign
+from .._calculus.ring import Ring, to_fmpq, to_rational
+from .._cells import cell_probabilities, read_grid
+from .._distribution import Distribution
+from .._errors import naming
+from .._loss import TIES, as_loss
+from .._numbers import as_choice, as_count
+from . import sums, windows
+
+EMPTY = ("prior", "uniform")
+LARGEST_N, LARGEST_EXACT_N = 10**11, 200
+MOST_TERMS = 500_000
+
+
+def histogram_risk(
+    distribution: Distribution,
+    n: int,
+    n_bins: int,
+    *,
+    loss: Any = None,
+    empty: str = "prior",
+    ties: str = "last",
+    exact: bool = False,
+) -> Any:
+    """The risk of the histogram rule on the unit cube, averaged over training samples of size n.
+
+    Parameters
+    ----------
+    distribution : SymbolicDistribution or FiniteDistribution
+    n : int
+    n_bins : int
+        Bins along each feature.
+    loss, empty, ties
+        As for `HistogramClassifier`.
+    exact : bool
+        True gives a SymPy number, for small n. False gives a float, accurate to 1e-11 times the
+        largest loss; n may then be large if there are two classes.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> histogram_risk(named("linear"), 3, 2, exact=True)
+    13/32
+    >>> round(histogram_risk(named("linear"), 10**6, 100), 12)
+    0.250032540454
+    """
+    size, empty = _read(distribution, n, n_bins, empty, exact)
+    K = distribution.n_classes
+    matrix, ties = as_loss(loss, K), as_choice(ties, "ties", TIES)
+    settings: dict[str, Any] = {"n": size, "loss": matrix, "empty": empty, "ties": ties}
+    if K == 2 and not exact:
+        return windows.risk(cell_probabilities(distribution, n_bins, exact=False), **settings)
+    _check_terms(size, comb(size + K, K), K)
+    table = Counter(map(tuple, cell_probabilities(distribution, n_bins, exact=exact)))
+    _check_terms(size, comb(size + K, K) * len(table), K)
+    if not exact:
+        return float(sums.risk(list(table.items()), number=float, **settings))
+    return _exactly(table, lambda cells, _: sums.risk(cells, number=to_fmpq, **settings))
+
+
+def histogram_estimation_error(
+    distribution: Distribution, n: int, n_bins: int, *, empty: str = "prior", exact: bool = False
+) -> Any:
+    """E |eta_hat(X) - eta_bar(X)| for the histogram rule, over X and training samples of size n.
+
+    For K classes it is half the L1 distance between the two vectors, and n may be large too. The
+    arguments are those of `histogram_risk`.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> histogram_estimation_error(named("linear"), 3, 2, exact=True)
+    43/128
+    """
+    size, empty = _read(distribution, n, n_bins, empty, exact)
+    table = cell_probabilities(distribution, n_bins, exact=exact)
+    if not exact:
+        return windows.estimation_error(table, size, empty)
+    cells = Counter(table)
+    _check_terms(size, size * distribution.n_classes * len(cells), 2)
+    return _exactly(cells, partial(sums.estimation_error, n=size, empty=empty))
+
+
+def _read(distribution: Any, n: Any, n_bins: Any, empty: Any, exact: bool) -> tuple[int, str]:
+    read_grid(distribution, n_bins, exact)
+    size = as_count(n, "n")
+    if exact and size > LARGEST_EXACT_N:
+        raise ValueError(
+            f"n is {size:,}, and the limit with exact=True is {LARGEST_EXACT_N}. "
+            "Pass exact=False for a float that is accurate to 1e-11."
+        )
+    if size > LARGEST_N:
+        raise ValueError(
+            f"n is {size:,}, and the limit is {LARGEST_N:,}. "
+            "Use estimation_bound or excess_risk_bound, which hold for every n."
+        )
+    return size, as_choice(empty, "empty", EMPTY)
+
+
+def _check_terms(n: int, n_terms: int, n_classes: int) -> None:
+    if n_terms > MOST_TERMS or n > LARGEST_EXACT_N:
+        remedy = "pass exact=False" if n_classes == 2 else "simulate with proofs_checks.study"
+        raise ValueError(
+            f"At n = {n:,} the sum over class counts has {n_terms:,} terms or more. The limits are "
+            f"n = {LARGEST_EXACT_N} and {MOST_TERMS:,} terms. Lower n or n_bins, or {remedy}."
+        )
+
+
+def _exactly(
+    table: Counter[tuple[sp.Expr, ...]], total: Callable[[sums.Cells, sums.Sign], Any]
+) -> sp.Expr:
+    """Add up in FLINT: in rationals, or else in polynomials of the constants that occur."""
+    entries = [p for row in table for p in row]
+    if all(p.is_Rational for p in entries):
+        cells = [(tuple(map(to_fmpq, row)), repeats) for row, repeats in table.items()]
+        return to_rational(total(cells, lambda x: (x > 0) - (x < 0)))
+
+    def calculate() -> sp.Expr:
+        ring = Ring(entries)
+        cells = [(tuple(map(ring.lift, row)), repeats) for row, repeats in table.items()]
+        return ring.lower(total(cells, lambda x: constant_sign(ring.lower(x))))
+
+    with naming("the sum over samples", exact=True):
+        return within(SECONDS, calculate)

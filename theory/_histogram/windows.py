@@ -1,0 +1,168 @@
+"""The same expectations in floats, at any n.
+
+A cell's count N lies in a window of about 18 standard deviations, but for a chance under 1e-17.
+What is needed at each N is a binomial probability at a count s(N) that rises by 0 or 1 with N, so
+a recurrence gives the whole window from its first entry.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincc, gammaln, xlog1py
+
+from .._loss import Loss, decider
+from .._numbers import Floats
+
+Counts = NDArray[np.int64]
+
+MOST_TERMS = 10**9
+
+_NEGLIGIBLE = 40.0  # minus the log of a probability that is ignored
+_BLOCK = 2**15
+
+
+def _stirling_error(n: Floats) -> Floats:
+    """log(n!) less Stirling's approximation of it, for n >= 1."""
+    r = 1 / n**2
+    series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / n
+    return np.where(
+        n > 15, series, gammaln(n + 1) - (n + 0.5) * np.log(n) + n - np.log(2 * np.pi) / 2
+    )
+
+
+def binomial_mass(s: Any, n: Any, q: Floats) -> Floats:
+    """P(Binomial(n, q) = s) in the saddle-point form, in which no large logarithms cancel.
+
+    scipy.stats has it too, but takes longer to import than a whole risk takes to compute.
+    """
+    s, n = np.asarray(s, dtype=float), np.asarray(n, dtype=float)
+    with np.errstate(all="ignore"):
+        gap = s - n * q
+        deviance = xlog1py(s, gap / (n * q)) + xlog1py(n - s, -gap / (n * (1 - q)))
+        log = _stirling_error(n) - _stirling_error(s) - _stirling_error(n - s) - deviance
+        inner = np.exp(log) * np.sqrt(n / (2 * np.pi * s * (n - s)))
+        return np.select([s == n, s == 0, (q > 0) & (q < 1)], [q**n, np.exp(xlog1py(n, -q)), inner])
+
+
+def _at_most(s: Any, n: Any, q: Floats) -> Floats:
+    """P(Binomial(n, q) <= s)."""
+    inner = betaincc(np.maximum(s + 1.0, 1), np.maximum(n - s * 1.0, 1), q)
+    return np.where(s < 0, 0.0, np.where(s >= n, 1.0, inner))
+
+
+def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts, Floats]]:
+    """For blocks of cells: their indices, a row of counts N >= 1 for each, and P(N)."""
+    # Bernstein's inequality.
+    third = _NEGLIGIBLE / 3
+    radii = third + np.sqrt(third**2 + 2 * _NEGLIGIBLE * n * masses * (1 - masses))
+    widths = np.minimum(2 * radii + 2, n).astype(np.int64)
+    if widths.sum() > MOST_TERMS:
+        raise ValueError(
+            f"At n = {n:,} the sum over counts has {widths.sum():,} terms, and the limit "
+            f"is {MOST_TERMS:,}. Lower n or n_bins, or use estimation_bound or excess_risk_bound."
+        )
+    order, done = np.argsort(-widths, kind="stable"), 0
+    while done < len(order):
+        width = widths[order[done]]
+        rows = order[done : done + max(1, _BLOCK // width)]
+        done += len(rows)
+        p = masses[rows, np.newaxis]
+        first = np.clip(n * p - radii[rows, np.newaxis], 1, n - width + 1).astype(np.int64)
+        counts = first + np.arange(width)
+        logs = np.zeros(counts.shape)
+        odds = p / np.maximum(1 - p, 1e-100)
+        np.cumsum(np.log((n + 1 - counts[:, 1:]) / counts[:, 1:] * odds), axis=1, out=logs[:, 1:])
+        chances = np.exp(logs - logs.max(axis=1, keepdims=True))
+        chances *= -np.expm1(xlog1py(n, -p)) / chances.sum(axis=1, keepdims=True)
+        yield rows, counts, chances
+
+
+def _along(s: Floats, trials: Floats, q: Floats) -> Floats:
+    """P(Binomial(trials, q) = s) along rows in which trials rises by 1, and s by 0 or 1."""
+    ratios = np.empty(s.shape)
+    ratios[:, :1] = binomial_mass(s[:, :1], trials[:, :1], q)
+    rises, s, trials = s[:, 1:] > s[:, :-1], s[:, 1:], trials[:, 1:]
+    ratios[:, 1:] = trials * np.where(rises, q, 1 - q) / np.where(rises, s, trials - s)
+    return np.cumprod(ratios, axis=1)
+
+
+def _distinct(table: Floats) -> tuple[Floats, Floats, Counts]:
+    rows, repeats = np.unique(table[table.sum(axis=1) > 1e-100], axis=0, return_counts=True)
+    return rows, np.minimum(rows.sum(axis=1), 1), repeats
+
+
+def _share_elsewhere(own: Floats, masses: Floats, prior: float) -> Floats:
+    """The chance of a class for a point that is known to miss the cell."""
+    return np.clip((prior - own) / np.maximum(1 - masses, 1e-100), 0, 1)
+
+
+class _Threshold:
+    """A rule that changes its decision once, as the share of class 1 goes from 0 to 1."""
+
+    def __init__(self, loss: Loss, ties: str, n: int) -> None:
+        decide = decider(loss, ties)
+        self.low, self.high, self.even = decide((1, 0)), decide((0, 1)), decide((1, 1))
+        on_zero, on_one = (row[1] - row[0] for row in loss)
+        exact = on_zero / (on_zero - on_one) if self.low != self.high else Fraction(0)
+        # No share B/N lies strictly between the two, and the smaller terms fit in 64 bits.
+        self.share = exact.limit_denominator(n)
+        u, v = self.share.as_integer_ratio()
+        self._tie_is_high = decide((v - u, u)) != self.low
+
+    def last_low(self, counts: Counts) -> Floats:
+        """The largest B that decides as B = 0 does, for rows of consecutive N."""
+        u, v = self.share.as_integer_ratio()
+        starts = np.array([divmod(u * N - self._tie_is_high, v) for N in counts[:, 0].tolist()])
+        return (starts[:, :1] + (starts[:, 1:] + u * np.arange(counts.shape[1])) // v).astype(float)
+
+
+def risk(table: Floats, *, n: int, loss: Loss, empty: str, ties: str) -> float:
+    rule, (rows, masses, repeats) = _Threshold(loss, ties, n), _distinct(table)
+    cost = rows @ np.array(loss, dtype=float)
+    if rule.low == rule.high:
+        return float((repeats * cost[:, rule.low]).sum())
+    q, missed = rows[:, 1] / rows.sum(axis=1), np.exp(xlog1py(n, -masses))
+    low = np.where(q < float(rule.share), 1 - missed, 0.0)
+    # By Hoeffding's inequality, every other cell decides as its eta_bar does.
+    close = np.flatnonzero(-n * masses * np.expm1(-2 * (q - float(rule.share)) ** 2) < _NEGLIGIBLE)
+    for block, counts, chances in _windows(n, masses[close]):
+        own, s, N = q[close[block], np.newaxis], rule.last_low(counts), counts.astype(float)
+        steps = np.empty(s.shape)
+        steps[:, :1] = _at_most(s[:, :1], N[:, :1], own)
+        change = np.where(s[:, 1:] > s[:, :-1], ((N - s) / (s + 1))[:, :-1], -1.0)
+        steps[:, 1:] = _along(s, N, own)[:, :-1] * own * change
+        low[close[block]] = (np.cumsum(steps, axis=1) * chances).sum(axis=1)
+    if empty == "uniform":
+        low += missed * (rule.even == rule.low)
+    else:
+        sparse = missed > np.exp(-_NEGLIGIBLE)
+        elsewhere = _share_elsewhere(rows[sparse, 1], masses[sparse], table[:, 1].copy().sum())
+        low[sparse] += missed[sparse] * _at_most(rule.last_low(np.array([[n]]))[0], n, elsewhere)
+    return float((repeats * (low * cost[:, rule.low] + (1 - low) * cost[:, rule.high])).sum())
+
+
+def estimation_error(table: Floats, n: int, empty: str) -> float:
+    (rows, masses, repeats), K = _distinct(table), table.shape[1]
+    classes = [1] if K == 2 else range(K)  # two classes have the same error
+    shares, missed = rows / rows.sum(axis=1, keepdims=True), np.exp(xlog1py(n, -masses))
+    errors = np.zeros(len(rows))
+    for block, counts, chances in _windows(n, masses):
+        for k in classes:
+            # De Moivre: E|B/N - q| = 2 q (1 - q) P(Binomial(N - 1, q) = floor(N q)).
+            q = np.minimum(shares[block, k], 1 - shares[block, k])[:, np.newaxis]
+            deviations = 2 * q * (1 - q) * _along(np.floor(counts * q), counts - 1.0, q)
+            errors[block] += (deviations * chances).sum(axis=1)
+    sparse = missed > np.exp(-_NEGLIGIBLE)
+    for k in classes:
+        q = shares[sparse, k]
+        if empty == "uniform":
+            gaps = np.abs(1 / K - q)
+        else:
+            r = _share_elsewhere(rows[sparse, k], masses[sparse], table[:, k].copy().sum())
+            s = np.floor(n * q)
+            gaps = r - q + 2 * (q * _at_most(s, n, r) - r * _at_most(s - 1, n - 1, r))
+        errors[sparse] += missed[sparse] * gaps
+    return float((repeats * masses * errors).sum()) / (1 if K == 2 else 2)

@@ -1,0 +1,115 @@
+"""The risk of the k-nearest-neighbour rule, in the limit of an infinite sample."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from fractions import Fraction
+from math import comb, log
+from typing import Any
+
+import numpy as np
+from scipy.special import betainc
+
+from ._distribution import Distribution, Polynomial, Score, as_float, check_distribution
+from ._errors import naming
+from ._loss import TIES, Loss, as_loss, ballots, decider, largest
+from ._numbers import Floats, as_choice, as_count
+
+LARGEST_K, LARGEST_EXACT_K = 10**9, 1000
+MOST_BALLOTS = 6000
+
+_BLOCK = 2**18
+
+
+def knn_limit_risk(
+    distribution: Distribution, k: int, *, loss: Any = None, ties: str = "last", exact: bool = True
+) -> Any:
+    """The risk of a vote among k labels that are drawn from eta(X), at X itself.
+
+    This is the limit of the k-NN rule's risk as n grows with k fixed. At an atom it supposes that
+    exactly k points vote; `KNNClassifier` lets all tied points vote, and so reaches R* there.
+
+    Parameters
+    ----------
+    distribution : Distribution
+    k : int
+    loss, ties
+        As for `KNNClassifier`.
+    exact : bool
+        True gives a SymPy number. False gives a float, and a warning gives its error if that is
+        above 1e-9.
+
+    Examples
+    --------
+    >>> from theory import named
+    >>> [knn_limit_risk(named("linear"), k) for k in (1, 3, 5)]
+    [1/3, 3/10, 2/7]
+    >>> round(knn_limit_risk(named("twonorm"), 1, exact=False), 6)
+    0.034299
+    """
+    check_distribution(distribution)
+    k, K = as_count(k, "k"), distribution.n_classes
+    matrix, ties = as_loss(loss, K), as_choice(ties, "ties", TIES)
+    _check_limits(k, K, exact)
+    score = _binomial_score(k, matrix, ties) if K == 2 else _multinomial_score(k, matrix, ties)
+    with naming("the limit risk", exact):
+        if exact:
+            return distribution._mean(_polynomial(k, matrix, ties), score, largest(matrix))
+        estimate = distribution._estimate_vote(score, matrix)
+    return as_float(estimate, largest(matrix))
+
+
+def _check_limits(k: int, n_classes: int, exact: bool) -> None:
+    remedy = "The limit risk tends to the Bayes risk as k grows."
+    if n_classes > 2 and comb(k + n_classes - 1, k) > MOST_BALLOTS:
+        raise ValueError(
+            f"k is {k:,}, so a vote among {n_classes} classes has more than {MOST_BALLOTS:,} "
+            f"outcomes, which is the limit. Lower k, or simulate with proofs_checks.study. {remedy}"
+        )
+    if k > LARGEST_K:
+        raise ValueError(f"k is {k:,}, and the limit is {LARGEST_K:,}. Use bayes_risk. {remedy}")
+    if exact and k > LARGEST_EXACT_K:
+        raise ValueError(
+            f"k is {k:,}, and the limit for an exact value is {LARGEST_EXACT_K:,}. "
+            "Pass exact=False for a float."
+        )
+
+
+def _polynomial(k: int, loss: Loss, ties: str) -> Polynomial:
+    """The conditional risk of the vote, in the posteriors."""
+    decide = decider(loss, ties)
+    terms: dict[tuple[int, ...], Fraction] = defaultdict(Fraction)
+    for counts, orders in ballots(k, len(loss)):
+        decision = decide(counts)
+        for true, row in enumerate(loss):
+            powers = tuple(count + (j == true) for j, count in enumerate(counts))
+            terms[powers] += orders * row[decision]
+    return {powers: coefficient for powers, coefficient in terms.items() if coefficient}
+
+
+def _binomial_score(k: int, loss: Loss, ties: str) -> Score:
+    decide, matrix = decider(loss, ties), np.array(loss, dtype=float)
+    low = decide((k, 0))
+    needed = bisect_left(range(k + 1), True, key=lambda ones: decide((k - ones, ones)) != low)
+
+    def score(posterior: Floats) -> Floats:
+        cost = posterior @ matrix
+        if needed > k:
+            return cost[:, low]
+        high = betainc(needed, k - needed + 1, np.clip(posterior[:, 1], 0, 1))
+        return (1 - high) * cost[:, low] + high * cost[:, 1 - low]
+
+    return score
+
+
+def _multinomial_score(k: int, loss: Loss, ties: str) -> Score:
+    decide, outcomes = decider(loss, ties), list(ballots(k, len(loss)))
+    counts = np.array([each for each, _ in outcomes], dtype=float)
+    log_orders = np.array([log(orders) for _, orders in outcomes])
+    losses = np.array(loss, dtype=float).T[[decide(each) for each, _ in outcomes]]
+
+    def score(posterior: Floats) -> Floats:
+        blocks = np.array_split(posterior, len(posterior) * len(counts) // _BLOCK + 1)
+        chances = (np.exp(np.log(np.maximum(p, 1e-300)) @ counts.T + log_orders) for p in blocks)
+        return (np.concatenate([each @ losses for each in chances]) * posterior).sum(axis=1)
+
+    return score

@@ -1,0 +1,197 @@
+"""The public class. Its neighbours in this package do the work."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from .._calculus.balls import constant_ball
+from .._calculus.branches import least
+from .._calculus.limits import SECONDS, precision, within
+from .._calculus.regions import Region
+from .._calculus.ring import Ring
+from .._distribution import (
+    Estimate,
+    GriddedDistribution,
+    Polynomial,
+    Score,
+    Table,
+    draw_labels,
+    from_srepr,
+    least_cost,
+)
+from .._loss import Loss, costs, largest
+from .._numbers import Floats, as_rational
+from . import grid
+from .envelope import Envelope
+from .formulas import read_formula, read_posterior, read_variables
+from .integration import Parts, enclosed_mean, exact_mean, numerical_mean
+from .law import PATIENCE, Law
+from .validity import ROUNDING, check_total, check_values
+
+_TABLES_KEPT = 4
+
+
+class SymbolicDistribution(GriddedDistribution):
+    """A distribution on the unit cube, given by SymPy formulas.
+
+    Parameters
+    ----------
+    eta : expression, or a list of K expressions
+        P(Y = 1 | x) for two classes, or P(Y = k | x) for each class.
+    variables : symbol, or a list of d symbols
+        The features, in the order of the columns of X. Each lies in [0, 1].
+    density : expression
+        The density of X, which must be bounded. By default X is uniform.
+
+    Examples
+    --------
+    >>> from sympy import symbols
+    >>> x, z = symbols("x z")
+    >>> SymbolicDistribution(x**2, x).bayes_risk()
+    2/3 - sqrt(2)/3
+    >>> SymbolicDistribution([(1 - x) ** 2, 2 * x * (1 - x), x**2], x).bayes_risk()
+    10/27
+    >>> SymbolicDistribution((x + z) / 2, [x, z], density=2 * x).bayes_risk()
+    1/3
+    """
+
+    def __init__(self, eta: Any, variables: Any, *, density: Any = 1) -> None:
+        features = read_variables(variables)
+        posterior = read_posterior(eta, features)
+        self._store(posterior, features, read_formula(density, "density", features))
+        check_values(self._law)
+        check_total(self._law, lambda: self._envelope)
+
+    def _store(
+        self, eta: tuple[sp.Expr, ...], features: tuple[sp.Symbol, ...], density: sp.Expr
+    ) -> None:
+        self._law = Law(eta, features, density)
+        self.n_features, self.n_classes = len(features), self._law.n_classes
+        self._exact_table = lru_cache(_TABLES_KEPT)(partial(grid.exact_table, self._law))
+        self._float_table = lru_cache(_TABLES_KEPT)(
+            partial(grid.float_table, self._law, bound=self._bound)
+        )
+
+    @cached_property
+    def _envelope(self) -> Envelope:
+        return Envelope(self._law)
+
+    def _bound(self) -> float:
+        return 1.0 if self._law.density.is_number else self._envelope.bound
+
+    def _eta(self, X: Floats) -> Floats:
+        if X.size and (X.min() < 0 or X.max() > 1):
+            row = np.flatnonzero(((X < 0) | (X > 1)).any(axis=1))[0]
+            raise ValueError(
+                f"X contains {X[row].tolist()}, in row {row}, where this distribution has no "
+                "posterior. Give points of the unit cube."
+            )
+        posterior = self._law.posterior_at(dict(zip(self._law.features, X.T, strict=True)))
+        valid = (posterior >= -ROUNDING).all(axis=1) & (abs(posterior.sum(axis=1) - 1) <= ROUNDING)
+        if not valid.all():
+            row = valid.argmin()
+            raise ValueError(
+                f"eta is {posterior[row].tolist()} at {X[row].tolist()}, in row {row} of X. "
+                "Define it there with a Piecewise, or leave that point out."
+            )
+        return np.clip(posterior, 0, 1, out=posterior)
+
+    def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]:
+        X = rng.random((n, self.n_features))
+        if not self._law.density.is_number:
+            X[:, self._law.axes] = self._envelope.sample(n, rng)
+        return X, draw_labels(self._eta(X), rng)
+
+    def _least_costs(self, loss: Loss) -> Iterator[tuple[Region, sp.Expr]]:
+        matrix = [list(map(as_rational, row)) for row in loss]
+        options = lru_cache(partial(costs, loss=matrix))
+        for piece in self._law.pieces:
+            for region, best in least(options(piece.posterior), piece.region):
+                yield region, piece.density * best
+
+    def _bayes_risk(self, loss: Loss) -> sp.Expr:
+        integrand = self._law.weighted(lambda _, posterior: least_cost(loss)(posterior))
+        return exact_mean(partial(self._least_costs, loss), integrand, largest(loss))
+
+    def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
+        score = least_cost(loss)
+        return self._estimate(
+            partial(self._least_costs, loss), lambda _, p: score(p), largest(loss)
+        )
+
+    def _estimate(self, parts: Parts, score: Any, scale: float) -> Estimate:
+        if len(self._law.variables) == 1:
+            return enclosed_mean(parts, self._bound() * scale * (1 + 1e-12))
+        integrand = self._law.weighted(score)
+        return numerical_mean(self._law, lambda: [r for r, _ in parts()], integrand, scale)
+
+    def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
+        def parts() -> Iterator[tuple[Region, sp.Expr]]:
+            for piece in self._law.pieces:
+                ring = Ring([*piece.posterior, self._law.variables[0]])
+                yield piece.region, piece.density * ring.compose(polynomial, piece.posterior)
+
+        return exact_mean(parts, self._law.weighted(lambda _, p: score(p)), scale)
+
+    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
+        integrand = self._law.weighted(lambda _, posterior: score(posterior))
+        return numerical_mean(
+            self._law, lambda: [p.region for p in self._law.pieces], integrand, scale
+        )
+
+    def _estimate_vote(self, score: Score, loss: Loss) -> Estimate:
+        integrand = self._law.weighted(lambda _, posterior: score(posterior))
+        return numerical_mean(
+            self._law, lambda: [r for r, _ in self._least_costs(loss)], integrand, largest(loss)
+        )
+
+    def _cell_table(self, n_bins: int) -> Table:
+        own = within(SECONDS, partial(self._exact_table, n_bins))
+        index = grid.spread_index(self._law, n_bins)
+        shared = [[p * len(own) / len(index) for p in row] for row in own]
+        return [shared[j] for j in index]
+
+    def _float_cell_table(self, n_bins: int) -> Floats:
+        own = within(PATIENCE, partial(self._float_table, n_bins))
+        index = grid.spread_index(self._law, n_bins)
+        return own[index] * (len(own) / len(index))
+
+    def _own_rows(self, n_bins: int) -> NDArray[np.intp]:
+        return np.unique(grid.spread_index(self._law, n_bins), return_index=True)[1]
+
+    def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
+        own = [levels[j] for j in self._own_rows(n_bins)]
+        with precision():
+            floats = np.array([[float(constant_ball(level)) for level in row] for row in own])
+        integrand = self._law.weighted(grid.distance_score(self._law, n_bins, floats))
+        return exact_mean(partial(grid.distance_parts, self._law, n_bins, own), integrand, 1)
+
+    def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate:
+        own = levels[self._own_rows(n_bins)]
+        exact = [list(map(sp.Rational, row)) for row in own.tolist()]
+        parts = partial(grid.distance_parts, self._law, n_bins, exact)
+        return self._estimate(parts, grid.distance_score(self._law, n_bins, own), 1)
+
+    def _describe(self) -> str:
+        law = self._law
+        eta = law.eta[0] if len(law.eta) == 1 else list(law.eta)
+        density = "" if law.density == 1 else f", density={law.density}"
+        return f"SymbolicDistribution({eta}, {list(law.features)}{density})"
+
+    def _latex(self) -> str:
+        law = self._law
+        x = ", ".join(map(sp.latex, law.features))
+        eta = law.eta[0] if len(law.eta) == 1 else sp.Matrix(law.eta)
+        cube = "[0, 1]" if self.n_features == 1 else f"[0, 1]^{{{self.n_features}}}"
+        density = rf"p({x}) = {sp.latex(law.density)} \text{{ on }} {cube}"
+        return rf"\eta({x}) = {sp.latex(eta)}, \quad {density}"
+
+    def _arguments(self) -> str:
+        return sp.srepr([self._law.eta, self._law.features, self._law.density])
+
+    def _restore(self, arguments: str) -> None:
+        self._store(*from_srepr(arguments))

@@ -1,0 +1,150 @@
+"""Rejection sampling under a step function that interval arithmetic shows to cover the density."""
+
+import heapq
+from dataclasses import dataclass
+from itertools import count
+from math import inf, isfinite, prod
+
+import numpy as np
+import sympy as sp
+from flint import arb
+
+from .._calculus.balls import value_range
+from .._calculus.floats import float_values
+from .._calculus.limits import precision
+from .._numbers import Floats
+from .law import Law, Piece
+
+Box = tuple[tuple[float, float], ...]
+
+_WASTE = 0.25
+_MOST_SPLITS = 4000
+_MOST_PROPOSALS_A_POINT = 1000
+_NARROWEST = 2.0**-45
+_BLOCK = 2**16
+
+
+@dataclass(frozen=True)
+class _Step:
+    piece: int
+    box: Box
+    low: float
+    high: float
+
+    def over(self, height: float) -> float:
+        return height * prod(b - a for a, b in self.box)
+
+
+class Envelope:
+    """`bound` is at or above the density everywhere."""
+
+    def __init__(self, law: Law) -> None:
+        self._law = law
+        with precision():
+            steps = self._refined()
+        self._boxes = np.array([step.box for step in steps])
+        self._heights = np.array([step.high for step in steps])
+        self._pieces = np.array([step.piece for step in steps])
+        self._masses = np.array([step.over(step.high) for step in steps])
+        self.bound = float(self._heights.max(initial=0))
+
+    def _step(self, index: int, box: Box) -> _Step:
+        piece = self._law.pieces[index]
+        ranges = {x: (arb(a), arb(b)) for x, (a, b) in zip(self._law.variables, box, strict=True)}
+        low, high = map(float, value_range(piece.density, ranges))
+        for factor, sign in piece.region.signs:
+            least, most = sorted(sign * float(end) for end in value_range(factor, ranges))
+            low, high = low if least >= 0 else 0.0, high if most > 0 else 0.0
+        return _Step(index, box, max(low, 0.0), max(high, 0.0) * (1 + 1e-12))
+
+    def _halves(self, step: _Step) -> list[_Step]:
+        """Along the side where a cut saves the most; if none does, along the longest."""
+        options = []
+        for i, (a, b) in enumerate(step.box):
+            if b - a > _NARROWEST:
+                sides = (a, (a + b) / 2), ((a + b) / 2, b)
+                halves = [
+                    self._step(step.piece, (*step.box[:i], s, *step.box[i + 1 :])) for s in sides
+                ]
+                mass = sum(half.over(half.high) for half in halves)
+                unbounded = sum(not isfinite(half.high) for half in halves)
+                saved = 1 - mass / step.over(step.high) if isfinite(step.high) else -unbounded
+                options.append(
+                    (max(saved, 0.01) * (b - a) if saved >= 0 else saved + (b - a) / 2, i, halves)
+                )
+        return max(options)[2] if options else []
+
+    def _refined(self) -> list[_Step]:
+        order = count()
+        heap: list[tuple[float, int, _Step]] = []
+        mass = waste = 0.0
+
+        def add(step: _Step) -> None:
+            nonlocal mass, waste
+            if step.high > 0 and step.over(1) > 0:
+                excess = step.over(step.high - step.low) if isfinite(step.high) else inf
+                heapq.heappush(heap, (-excess, -next(order), step))
+                if isfinite(excess):
+                    mass, waste = mass + step.over(step.high), waste + excess
+
+        for index, piece in enumerate(self._law.pieces):
+            add(
+                self._step(
+                    index, tuple((float(a), float(b)) for a, b in piece.region.sides.values())
+                )
+            )
+        for _ in range(_MOST_SPLITS):
+            if not heap or (isfinite(heap[0][0]) and min(mass - 1, waste) <= _WASTE):
+                # The running totals lose digits to the huge first steps.
+                mass = sum(step.over(step.high) for _, _, step in heap)
+                waste = -sum(excess for excess, _, _ in heap)
+                if min(mass - 1, waste) <= _WASTE:
+                    break
+            if not (halves := self._halves(heap[0][2])):
+                break
+            excess, _, step = heapq.heappop(heap)
+            if isfinite(excess):
+                mass, waste = mass - step.over(step.high), waste + excess
+            for half in halves:
+                add(half)
+        if heap and not isfinite(heap[0][0]):
+            sides = zip(self._law.variables, heap[0][2].box, strict=True)
+            raise ValueError(
+                f"density has no bound that can be found near "
+                f"{', '.join(f'{x} = {a:.6g}' for x, (a, _) in sides)}. Give a bounded density; "
+                "a change of variable leaves the Bayes risk as it is."
+            )
+        return [step for _, _, step in heap]
+
+    def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        total = self._masses.sum()
+        if total > _MOST_PROPOSALS_A_POINT:
+            raise ValueError(
+                f"Sampling this density would take {total:.3g} proposals a point, and the limit is "
+                f"{_MOST_PROPOSALS_A_POINT:,}. Write it in factored form, so that its terms do not "
+                "cancel, or in fewer features."
+            )
+        points, done = np.empty((n, len(self._law.variables))), 0
+        while done < n:
+            accepted = self._accepted(min(_BLOCK, int((n - done) * total * 1.1) + 16), rng)
+            points[done : done + len(accepted)] = accepted[: n - done]
+            done += len(accepted)
+        return points
+
+    def _accepted(self, size: int, rng: np.random.Generator) -> Floats:
+        steps = rng.choice(len(self._masses), size, p=self._masses / self._masses.sum())
+        low, high = self._boxes[steps, :, 0], self._boxes[steps, :, 1]
+        points = low + (high - low) * rng.random(low.shape)
+        levels, owners = self._heights[steps] * rng.random(size), self._pieces[steps]
+        keep, order = np.zeros(size, dtype=bool), np.argsort(owners, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(owners[order])) + 1):
+            values = dict(zip(self._law.variables, points[rows].T, strict=True))
+            keep[rows] = _lies_under(self._law.pieces[owners[rows[0]]], values, levels[rows])
+        return points[keep]
+
+
+def _lies_under(piece: Piece, points: dict[sp.Symbol, Floats], levels: Floats) -> Floats:
+    under = levels < float_values(piece.density, points)
+    for factor, sign in piece.region.signs:
+        under &= sign * float_values(factor, points) > 0
+    return under

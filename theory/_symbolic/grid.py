@@ -1,0 +1,188 @@
+"""Integrals of a Law over the cells of a grid. Only the features that occur are gridded."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import product
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from flint import fmpq
+from numpy.typing import NDArray
+
+from .._calculus.balls import value_range
+from .._calculus.cylinders import Cell, cells
+from .._calculus.floats import float_values
+from .._calculus.integrals import enclosure, exact_integral
+from .._calculus.points import Point, rational_point
+from .._calculus.quadrature import over_boxes, over_cells
+from .._calculus.regions import Region, Side, split
+from .._calculus.ring import CACHE, is_polynomial
+from .._distribution import cell_indices, confirm
+from .._errors import NoClosedFormError
+from .._numbers import Floats
+from .law import Law, Piece, Points
+
+_ACCURACY = 5e-12
+
+
+@lru_cache(CACHE)
+def _edge(i: int, n_bins: int) -> Point:
+    return rational_point(fmpq(i, n_bins))
+
+
+def _slices(side: Side, n_bins: int) -> Iterator[tuple[int, Side]]:
+    low, high = side
+    first, last = floor(float(low) * n_bins) - 1, ceil(float(high) * n_bins) + 1
+    for i in range(max(first, 0), min(last, n_bins)):
+        start, stop = _edge(i, n_bins), _edge(i + 1, n_bins)
+        if start.compare(high) < 0 < stop.compare(low):
+            yield i, (_inner(start, low, 1), _inner(stop, high, -1))
+
+
+def _inner(edge: Point, end: Point, direction: int) -> Point:
+    order = edge.compare(end) * direction
+    return edge.merge(end) if order == 0 else edge if order > 0 else end
+
+
+def _tiles(law: Law, piece: Piece, n_bins: int) -> Iterator[tuple[int, Region]]:
+    """The part of a piece that lies in each cell, after the cell's index."""
+    for sides in product(*(_slices(piece.region.sides[x], n_bins) for x in law.variables)):
+        index = 0
+        for i, _ in sides:
+            index = index * n_bins + i
+        box = Region({x: side for x, (_, side) in zip(law.variables, sides, strict=True)})
+        crossing = []
+        for factor, sign in piece.region.signs:
+            least, most = value_range(factor, box.box())
+            if least < 0 < most:
+                crossing.append((factor, sign))
+            elif (least >= 0) != (sign > 0):
+                break
+        else:
+            yield index, Region(box.sides, tuple(crossing))
+
+
+def spread_index(law: Law, n_bins: int) -> NDArray[np.intp]:
+    """For each cell of the whole grid, its cell in the grid of the features that occur."""
+    shape = [n_bins if i in law.axes else 1 for i in range(len(law.features))]
+    if n_bins == 1:  # NumPy arrays have at most 64 axes
+        return np.zeros(1, dtype=np.intp)
+    own = np.arange(n_bins ** len(law.axes)).reshape(shape)
+    return np.broadcast_to(own, (n_bins,) * len(shape)).ravel()
+
+
+def exact_table(law: Law, n_bins: int) -> list[list[sp.Expr]]:
+    found: dict[int, list[tuple[Cell, list[sp.Expr]]]] = defaultdict(list)
+    for piece in law.pieces:
+        joint = [piece.density * each for each in piece.posterior]
+        for index, region in _tiles(law, piece, n_bins):
+            found[index] += [(cell, joint) for cell in cells(region)]
+    table = [
+        [exact_integral((cell, joint[k]) for cell, joint in found[j]) for k in range(law.n_classes)]
+        for j in range(n_bins ** len(law.variables))
+    ]
+    owners = [j for j, parts in found.items() for _ in parts]
+    every_cell = [cell for parts in found.values() for cell, _ in parts]
+    values, errors = over_cells(law.weighted(lambda _, posterior: posterior), every_cell)
+    confirm(sp.S.One, values[:, 0].sum(), errors.sum())
+    sums = np.zeros((len(table), law.n_classes + 1))
+    np.add.at(sums, owners, np.column_stack([errors, values[:, 1:]]))
+    for row, (error, *floats) in zip(table, sums, strict=True):
+        for exact, value in zip(row, floats, strict=True):
+            confirm(exact, value, error)
+    return table
+
+
+def float_table(law: Law, n_bins: int, bound: Callable[[], float]) -> Floats:
+    table, error = np.zeros((n_bins ** len(law.variables), law.n_classes)), 0.0
+    for piece in law.pieces:
+        if piece.region.signs:
+            tiles = [(j, c) for j, region in _tiles(law, piece, n_bins) for c in cells(region)]
+            if not tiles:
+                continue
+            owners: Any = [j for j, _ in tiles]
+            values, errors = over_cells(partial(_joint, piece), [cell for _, cell in tiles])
+        else:
+            owners, lows, widths = _boxes(law, piece, n_bins)
+            values, errors = over_boxes(partial(_joint, piece), law.variables, lows, widths)
+        if len(law.variables) == 1 and not _bears_out(piece, values, errors, bound):
+            owners, regions = map(list, zip(*_tiles(law, piece, n_bins), strict=True))
+            values, errors = _enclosed(piece, regions, bound())
+        np.add.at(table, owners, values)
+        error += errors.sum()
+    error = max(error, abs(table.sum() - 1))
+    if not error <= _ACCURACY:
+        raise NoClosedFormError(f"quadrature over the cells is accurate only to {error:.1e}")
+    return np.maximum(table, 0)
+
+
+def _joint(piece: Piece, points: Points) -> Floats:
+    density = float_values(piece.density, points)
+    with np.errstate(all="ignore"):
+        return np.array([density * float_values(each, points) for each in piece.posterior], float)
+
+
+def _boxes(law: Law, piece: Piece, n_bins: int) -> tuple[NDArray[np.intp], Floats, Floats]:
+    """`_tiles` for a box, in floats and all at once."""
+    indices, lows, widths = [], [], []
+    for x in law.variables:
+        low, high = piece.region.sides[x]
+        edges = np.clip(np.arange(n_bins + 1) / n_bins, float(low), float(high))
+        inside = np.flatnonzero(np.diff(edges) > 0)
+        if len(inside) <= 1:  # the ends of a narrow piece lose its width to rounding
+            indices.append(
+                np.minimum(inside if len(inside) else [int(edges[0] * n_bins)], n_bins - 1)
+            )
+            lows.append(edges[:1])
+            widths.append(np.array([float(high.ball - low.ball)]))
+        else:
+            indices.append(inside)
+            lows.append(edges[inside])
+            widths.append(np.diff(edges)[inside])
+    index, start, width = (
+        np.column_stack([axis.ravel() for axis in np.meshgrid(*each, indexing="ij")])
+        for each in (indices, lows, widths)
+    )
+    return index @ n_bins ** np.arange(len(indices))[::-1], start, width
+
+
+def _bears_out(piece: Piece, values: Floats, errors: Floats, bound: Callable[[], float]) -> bool:
+    """Gauss nodes can step over a narrow peak. An enclosure of the total cannot."""
+    if all(map(is_polynomial, (piece.density, *piece.posterior))):
+        return True
+    totals, slack = _enclosed(piece, [piece.region], bound())
+    gap = np.abs(totals[0] - values.sum(axis=0)).max()
+    return bool(max(errors.sum(), gap - slack[0]) < _ACCURACY / 10)
+
+
+def _enclosed(piece: Piece, regions: Sequence[Region], bound: float) -> tuple[Floats, Floats]:
+    joint = [piece.density * each for each in piece.posterior]
+    balls = [[enclosure([(region, expr)], bound) for expr in joint] for region in regions]
+    errors = [max(float(ball.rad()) for ball in row) for row in balls]
+    return np.array([list(map(float, row)) for row in balls]), np.array(errors)
+
+
+def distance_parts(
+    law: Law, n_bins: int, levels: Sequence[Sequence[sp.Expr]]
+) -> Iterator[tuple[Region, sp.Expr]]:
+    """Half the L1 distance from the posterior to each cell's level, times the density."""
+    classes = [1] if law.n_classes == 2 else range(law.n_classes)
+    for piece in law.pieces:
+        weight = piece.density if law.n_classes == 2 else piece.density / 2
+        for index, region in _tiles(law, piece, n_bins):
+            parts = [(region, sp.S.Zero)]
+            for k in classes:
+                gap = piece.posterior[k] - levels[index][k]
+                parts = [(r, total + s * gap) for p, total in parts for r, s in split(p, gap)]
+            yield from ((part, weight * total) for part, total in parts)
+
+
+def distance_score(law: Law, n_bins: int, levels: Floats) -> Callable[[Points, Floats], Floats]:
+    def score(points: Points, posterior: Floats) -> Floats:
+        own = cell_indices(np.column_stack([points[x] for x in law.variables]), n_bins)
+        return np.abs(posterior - levels[own]).sum(axis=1) / 2
+
+    return score

@@ -1,0 +1,183 @@
+"""Refuse formulas that are not a density and a posterior."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import sympy as sp
+from flint import arb, fmpq
+
+from .._calculus.branches import UNDEFINED
+from .._calculus.cylinders import cells
+from .._calculus.floats import float_values
+from .._calculus.integrals import enclosure, exact_integral
+from .._calculus.limits import precision, within
+from .._calculus.points import between, constant_sign
+from .._calculus.regions import Region, Sample, ball_at, place, split
+from .._calculus.ring import expand, is_polynomial
+from .._errors import NoClosedFormError
+from .._numbers import Floats
+from .envelope import Envelope
+from .integration import numerical_means
+from .law import PATIENCE, Law, Piece, Points
+
+ROUNDING = 1e-9
+
+_SECONDS = 3.0
+_SEARCH_POINTS, _SEARCH_ROUNDS = 2**15, 30
+_REMEDIES = {
+    "density": "Give a density that is real and >= 0 on the whole unit cube.",
+    "eta": "Give probabilities in [0, 1] on the whole unit cube; Min and Max can clip them.",
+    "total": "Give posteriors that total 1. A float means the decimal typed, so write a third as "
+    "Rational(1, 3).",
+}
+
+
+def _refusal(name: str, value: str, sample: Sample) -> ValueError:
+    subject = "The total of eta" if name == "total" else name
+    return ValueError(f"{subject} is {value} at {place(sample)}. {_REMEDIES[name.split('[')[0]]}")
+
+
+def _names(law: Law) -> list[str]:
+    return ["eta"] if len(law.eta) == 1 else [f"eta[{k}]" for k in range(len(law.eta))]
+
+
+def check_values(law: Law) -> None:
+    """By proof where the formulas allow it, and otherwise by a search in floats."""
+    pieces = law.pieces
+    try:
+        proved = within(PATIENCE if len(pieces) > 100 else _SECONDS, partial(_prove, law))
+    except NoClosedFormError:
+        proved = False
+    if not proved:
+        _search(law)
+    with precision():
+        for piece in pieces:
+            _check_rounding(law, piece)
+
+
+def _prove(law: Law) -> bool:
+    proved = True
+    for piece in law.pieces:
+        for name, shown, is_wrong in _conditions(law, piece):
+            try:
+                for cell in (cell for region in is_wrong() for cell in cells(region)):
+                    text = "undefined" if shown is UNDEFINED else _text(ball_at(shown, cell.sample))
+                    raise _refusal(name, text, cell.sample)
+            except NoClosedFormError:
+                proved = False
+    return proved
+
+
+def _text(ball: arb) -> str:
+    gap = float(ball - 1)
+    return f"1 {'+-'[gap < 0]} {abs(gap):.3g}" if 0 < abs(gap) < 1e-6 else f"{float(ball):.10g}"
+
+
+def _conditions(
+    law: Law, piece: Piece
+) -> Iterator[tuple[str, sp.Expr, Callable[[], list[Region]]]]:
+    """Each quantity, after its name, and a way to list the regions where it is wrong."""
+
+    def where(expr: sp.Expr, *signs: int) -> Callable[[], list[Region]]:
+        if expr is UNDEFINED:
+            return lambda: [piece.region]
+        return lambda: [region for region, sign in split(piece.region, expr) if sign in signs]
+
+    yield "density", piece.density, where(piece.density, -1)
+    for name, value in zip(_names(law), piece.posterior[-len(law.eta) :], strict=True):
+        yield name, value, where(value, -1)
+    if len(law.eta) == 1:
+        yield "eta", piece.posterior[1], where(piece.posterior[0], -1)
+    else:
+        total = sp.Add(*piece.posterior)
+        yield "total", total, where(total - 1, -1, 1)
+
+
+def _search(law: Law) -> None:
+    def posterior(points: Points) -> Floats:
+        inside = float_values(law.density, points)[:, np.newaxis] > 0
+        return np.where(inside, law.posterior_at(points), 1 / law.n_classes)
+
+    _climb(law, "density", partial(float_values, law.density), 0, np.inf)
+    for k, name in enumerate(_names(law), law.n_classes - len(law.eta)):
+        _climb(law, name, partial(lambda k, points: posterior(points)[:, k], k), 0, 1)
+    _climb(law, "total", lambda points: posterior(points).sum(axis=1), 1, 1)
+
+
+def _climb(law: Law, name: str, f: Callable[[Points], Floats], low: float, high: float) -> None:
+    """Look for a value outside [low, high], ever nearer to the worst point so far."""
+    rng, d = np.random.default_rng(0), len(law.variables)
+    points = rng.random((_SEARCH_POINTS, d))
+    for step in range(_SEARCH_ROUNDS):
+        values = f(dict(zip(law.variables, points.T, strict=True)))
+        excess = np.nan_to_num(np.maximum(low - values, values - high), nan=np.inf)
+        worst = excess.argmax()
+        if excess[worst] > ROUNDING:
+            sample = {
+                x: fmpq(*value.as_integer_ratio())
+                for x, value in zip(law.variables, points[worst], strict=True)
+            }
+            text = "undefined" if np.isnan(values[worst]) else f"{values[worst]:.10g}"
+            raise _refusal(name, text, sample)
+        nearby = points[worst] + rng.normal(size=(256, d)) * 0.7**step / 4
+        points = np.vstack([points[worst], np.clip(nearby, 1e-6, 1 - 1e-6)])
+
+
+def _check_rounding(law: Law, piece: Piece) -> None:
+    """`eta` and `sample` work in doubles, and must agree with the exact values."""
+    for expr in (piece.density, *piece.posterior[-len(law.eta) :]):
+        for share in () if expr.is_number else (fmpq(127, 1019), fmpq(947, 1013)):
+            sample = {x: between(*side, share) for x, side in piece.region.sides.items()}
+            if any(not sign * ball_at(f, sample) > 0 for f, sign in piece.region.signs):
+                continue
+            doubles = {x: float(value) for x, value in sample.items()}
+            exact = float(
+                ball_at(expr, {x: fmpq(*v.as_integer_ratio()) for x, v in doubles.items()})
+            )
+            value = float(float_values(expr, doubles))
+            if np.isfinite(exact) and not abs(value - exact) <= ROUNDING * max(1, abs(exact)):
+                raise ValueError(
+                    f"{expr} is {exact:.10g} at {place(sample)}, but {value:.10g} in doubles. "
+                    "Write it in a form whose terms do not cancel or overflow."
+                )
+
+
+def check_total(law: Law, envelope: Callable[[], Envelope]) -> None:
+    def exactly() -> tuple[bool, str]:
+        total = exact_integral((c, p.density) for p in law.pieces for c in cells(p.region))
+        return constant_sign(expand(total - 1)) == 0, str(total)
+
+    def enclosed() -> tuple[bool, str]:
+        ball = enclosure(((p.region, p.density) for p in law.pieces), envelope().bound)
+        return ball.contains(1), _text(ball)
+
+    def numerically() -> tuple[bool, str]:
+        (total,), error, _ = numerical_means(
+            law,
+            lambda: [piece.region for piece in law.pieces],
+            lambda points: float_values(law.density, points)[np.newaxis],
+        )
+        return abs(total - 1) <= 10 * error, f"{total:.12g}"
+
+    is_one, total = law.density == 1, str(law.density)
+    if law.density.is_number or not law.pieces:
+        is_one = bool(law.pieces) and law.density.equals(1)
+    elif all(is_polynomial(p.density) and not p.region.signs for p in law.pieces) and all(
+        p.region.is_rational_box() for p in law.pieces
+    ):
+        with precision():
+            is_one, total = exactly()
+    else:
+        envelope()  # refuses a density that is unbounded
+        is_one, total = within(PATIENCE, enclosed) if len(law.variables) == 1 else numerically()
+        if not is_one:
+            with suppress(NoClosedFormError):
+                confirmed, exact = within(_SECONDS, exactly)
+                is_one, total = confirmed, f"{exact} ({total})"
+    if not is_one:
+        raise ValueError(
+            f"density totals {total if law.pieces else 0} on the unit cube, not 1. Divide it by "
+            "its exact total."
+        )
