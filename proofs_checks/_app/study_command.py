@@ -23,6 +23,7 @@ from proofs_checks._pages.files import check_writable, write_atomically
 
 _IMAGES = (".png", ".pdf", ".svg")
 _CONNECT_SECONDS = 5
+_WORKER_SECONDS = 10
 
 
 def study_command(
@@ -141,7 +142,7 @@ def _cluster(address: str) -> Iterator[None]:
         ) from error
     with client, joblib.parallel_config("dask", client=client):
         try:
-            client.wait_for_workers(1, timeout=2 * _CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError as error:
             raise ValueError(
                 f"The Dask scheduler at {address} has no workers. Start one with `dask worker`."

@@ -64,8 +64,8 @@ def study(
     --------
     >>> from estimators import HistogramClassifier
     >>> from theory import named
-    >>> rules = {"histogram": HistogramClassifier(4, bounds=(0, 1), empty="uniform", classes=[0, 1])}
-    >>> (row,) = study(rules, named("linear"), [20]).rows
+    >>> rule = HistogramClassifier(4, bounds=(0, 1), empty="uniform", classes=[0, 1])
+    >>> (row,) = study({"histogram": rule}, named("linear"), [20]).rows
     >>> round(row["exact"], 6), row["low"] < row["exact"] < row["high"] < row["envelope"]
     (0.048859, True)
     """

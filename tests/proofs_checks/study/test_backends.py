@@ -1,0 +1,140 @@
+import json
+import socket
+import threading
+
+import joblib
+import numpy as np
+import pytest
+from sklearn.ensemble import ExtraTreesClassifier
+from typer.testing import CliRunner
+
+from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifier
+from proofs_checks import study
+from proofs_checks._app import study_command
+from proofs_checks._app.cli import app
+from theory import named
+
+RULES = {
+    "histogram": HistogramClassifier(bounds=(0, 1)),
+    "k-NN": lambda n: KNNClassifier(30),  # fails at n = 20
+    "line": LeastSquaresClassifier(),
+    "forest": ExtraTreesClassifier(2),  # random, and given no seed
+}
+
+
+def run(**options):
+    return study(RULES, named("sine"), [20, 200], repeats=3, rng=3, **options)
+
+
+@pytest.fixture(scope="module")
+def serial():
+    result = run()
+    assert (len(result.rows), len(result.failures)) == (7, 3)
+    return result
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _stop_the_pool():
+    yield
+    joblib.externals.loky.get_reusable_executor().shutdown()
+
+
+def local_cluster(**options):
+    from distributed import LocalCluster
+
+    # The scheduler serves HTTP even with no dashboard, so that too is bound to loopback.
+    loopback = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        host="127.0.0.1",
+        protocol="tcp",
+        dashboard_address=None,
+        scheduler_kwargs=loopback,
+        **options,
+    )
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(n_workers=2, threads_per_worker=2) as cluster:
+        yield cluster
+
+
+@pytest.mark.parametrize(("backend", "n_jobs"), [("loky", 2), ("threading", 3), ("sequential", 1)])
+def test_every_backend_gives_the_same_study(serial, backend, n_jobs):
+    with joblib.parallel_config(backend):
+        assert run(n_jobs=n_jobs) == serial
+
+
+def test_a_rule_that_draws_from_numpys_global_state_is_reproducible():
+    class Guess:
+        def fit(self, X, y):
+            self.cut = np.random.rand()
+
+        def predict(self, X):
+            return (X[:, 0] > self.cut).astype(int)
+
+    np.random.seed(1)
+    first, second = (study({"g": Guess()}, named("linear"), [5], n_jobs=n) for n in (None, 2))
+    assert first == second
+    assert first.rows[0]["spread_high"] > 2 * first.rows[0]["spread_low"]
+    assert np.random.rand() == np.random.RandomState(1).rand()
+
+
+def test_a_rule_that_cannot_be_sent_to_a_worker_fails_alone():
+    lock = threading.Lock()
+
+    class Locked(KNNClassifier):
+        def fit(self, X, y):
+            with lock:
+                return super().fit(X, y)
+
+    result = study({"locked": Locked(), "k": KNNClassifier()}, named("sine"), [9], n_jobs=2)
+    assert [row["rule"] for row in result.rows] == ["k"]
+    assert "cannot be sent to a worker" in result.failures[0]["error"]
+
+
+def test_dask_gives_the_same_study_and_fills_the_cache(serial, cluster, tmp_path):
+    from distributed import Client, get_task_stream
+
+    with Client(cluster) as client, joblib.parallel_config("dask"):
+        with get_task_stream(client) as stream:
+            assert run(cache=tmp_path) == serial
+        assert stream.data
+    assert len(list(tmp_path.glob("*/*.json"))) == 21
+
+
+def test_the_command_sends_a_users_file_to_the_cluster(cluster, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import os\nfrom estimators import KNNClassifier\n\n"
+        "class Rule(KNNClassifier):\n"
+        "    def fit(self, X, y):\n"
+        f"        open(os.path.join({str(tmp_path)!r}, f'{{os.getpid()}}.pid'), 'w').close()\n"
+        "        return super().fit(X, y)\n"
+    )
+    pages = []
+    for options in (["--scheduler", cluster.scheduler_address], []):
+        path = tmp_path / "out.json"
+        rules = ["--rule", f"{tmp_path / 'mine.py'}:Rule", "--sizes", "20,40", "--repeats", "2"]
+        assert CliRunner().invoke(app, ["study", *rules, "--json", path, *options]).exit_code == 0
+        pages.append(json.loads(path.read_text()))
+    assert pages[0] == pages[1]
+    assert len(list(tmp_path.glob("*.pid"))) > 1
+
+
+def test_an_unreachable_scheduler_is_named_and_the_output_survives(tmp_path, monkeypatch):
+    monkeypatch.setattr(study_command, "_CONNECT_SECONDS", 0.3)
+    (old := tmp_path / "old.json").write_text("kept")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        result = CliRunner().invoke(app, ["study", "--scheduler", address, "--json", old])
+    assert (result.exit_code, old.read_text()) == (2, "kept")
+    assert f"scheduler at {address} cannot be reached" in result.stderr
+
+
+def test_a_cluster_without_workers_is_refused(monkeypatch):
+    monkeypatch.setattr(study_command, "_WORKER_SECONDS", 0.3)
+    with local_cluster(n_workers=0) as idle:
+        result = CliRunner().invoke(app, ["study", "--scheduler", idle.scheduler_address])
+    assert result.exit_code == 2
+    assert "has no workers" in result.stderr

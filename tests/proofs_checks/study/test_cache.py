@@ -1,0 +1,177 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+
+from estimators import HistogramClassifier, KNNClassifier
+from proofs_checks import study
+from proofs_checks._study import cache
+from proofs_checks._study.fingerprint import fingerprint
+from theory import named
+
+SETTING = {"distribution": named("linear"), "sizes": [20, 40], "repeats": 3}
+
+
+def counted(folder, rule=None, name="rule", **changes):
+    """A study, and how many of its runs were not in the cache."""
+    calls = []
+    rules = {name: KNNClassifier(3) if rule is None else rule}
+    result = study(rules, **SETTING | changes, cache=folder, progress=lambda *c: calls.append(c))
+    return result, calls[0][1] - calls[0][0]
+
+
+@pytest.mark.parametrize(
+    ("changes", "fresh"),
+    [
+        ({}, 0),
+        ({"name": "renamed"}, 0),
+        ({"rule": lambda n: KNNClassifier(3)}, 0),
+        ({"distribution": named("linear"), "loss": [[0, 1], [1, 0]]}, 0),
+        ({"repeats": 5}, 4),
+        ({"sizes": [40, 80]}, 3),
+        ({"rule": lambda n: KNNClassifier(3 if n == 20 else 5)}, 3),
+        ({"rule": KNNClassifier(3, ties="first")}, 6),
+        ({"distribution": named("sine")}, 6),
+        ({"loss": [[0, 1], [2, 0]]}, 6),
+        ({"rng": 1}, 6),
+    ],
+)
+def test_only_what_changed_runs_again(tmp_path, changes, fresh):
+    assert counted(tmp_path)[1] == 6
+    assert counted(tmp_path, **changes) == (counted(None, **changes)[0], fresh)
+
+
+def test_another_version_runs_again(tmp_path, monkeypatch):
+    counted(tmp_path)
+    later = cache.versions() | {"bayesproof": "99"}
+    monkeypatch.setattr(cache, "versions", lambda: later)
+    assert counted(tmp_path)[1] == 6
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b'{"schema": 1, "sco', b"[]", b"\xff\x00", b'{"schema": 2}']
+)
+def test_a_damaged_file_costs_one_run(tmp_path, damage):
+    first, _ = counted(tmp_path)
+    next(tmp_path.glob("*/*.json")).write_bytes(damage)
+    assert counted(tmp_path) == (first, 1)
+
+
+def test_a_failure_is_not_stored(tmp_path):
+    assert [counted(tmp_path, KNNClassifier(30))[1] for _ in range(2)] == [6, 3]
+
+
+def test_a_run_of_schema_1_still_opens(tmp_path):
+    one = {"rule": HistogramClassifier(7, bounds=(0, 1)), "sizes": [20], "repeats": 1}
+    counted(tmp_path, **one)
+    (path,) = tmp_path.glob("*/*.json")
+    shutil.copy(Path(__file__).with_name("run_schema_1.json"), path)
+    result, fresh = counted(tmp_path, **one)
+    assert (fresh, result.rows[0]["excess_risk"], result.rows[0]["n_bins"]) == (0, 0.125, 7)
+
+
+SOURCE = """
+import numpy as np
+from sklearn.base import BaseEstimator
+CUT, FITS, LOG, COUNTS = 0.5, 0, [], {"fit": 0}
+
+def shift():
+    return 0.01
+
+class Rule(BaseEstimator):
+    scale, fits = 1.0, 0
+
+    def fit(self, X, y, power=1):
+        global FITS
+        FITS += 1
+        Rule.fits += 1
+        COUNTS["fit"] += 1
+        LOG.append(len(X))
+        self.scale += 0.0
+        return self  # a comment
+
+    def predict(self, X):
+        return np.array([x * self.scale > CUT + shift() for x in X[:, 0]], dtype=int)
+"""
+
+
+def defined(source):
+    namespace = {"__name__": "__main__"}
+    exec(source, namespace)
+    return namespace["Rule"]()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("# a comment", "# another\n\n", True),
+        ("> CUT", "< CUT", False),
+        ("= 0.5", "= 0.6", False),
+        ("0.01", "0.02", False),
+        ("= 1.0", "= 2.0", False),
+        ("power=1", "power=2", False),
+    ],
+)
+def test_the_key_follows_a_users_code(old, new, same):
+    assert (fingerprint(defined(SOURCE)) == fingerprint(defined(SOURCE.replace(old, new)))) == same
+
+
+def test_a_rule_that_counts_its_own_fits_is_still_found(tmp_path):
+    rule = defined(SOURCE)
+    assert [counted(tmp_path, rule, sizes=[5], repeats=2)[1] for _ in range(2)] == [2, 0]
+    assert type(rule).fits == 2
+
+
+def test_the_key_sees_what_a_repr_hides():
+    def scaled(factor):
+        return make_pipeline(FunctionTransformer(lambda X: X * factor), GaussianNB())
+
+    long = np.zeros(5000)
+    other = np.where(np.arange(5000) == 2500, 1.0, long)
+    keys = [fingerprint(scaled(factor)) for factor in (long, long.copy(), other)]
+    assert keys[0] == keys[1] != keys[2]
+
+
+SLOW = """
+import os, time
+from estimators import KNNClassifier
+
+class Slow(KNNClassifier):
+    def fit(self, X, y):
+        with open("fits", "a") as log:
+            log.write("x")
+        if os.path.getsize("fits") > 5 and os.path.exists("hang"):
+            time.sleep(600)
+        return super().fit(X, y)
+"""
+
+
+def test_a_killed_study_resumes_to_the_same_result(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("slow.py").write_text(SLOW)
+    Path("out.json").write_text("old")
+    Path("hang").touch()
+    command = [sys.executable, "-m", "proofs_checks", "study", "--rule", "slow.py:Slow"]
+    command += ["--sizes", "20,40", "--repeats", "6", "--cache", "runs", "--json", "out.json"]
+
+    with subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": "1"}) as process:
+        while process.poll() is None and len(list(tmp_path.glob("runs/*/*.json"))) < 5:
+            time.sleep(0.05)
+        process.kill()
+    assert Path("out.json").read_text() == "old"
+
+    Path("hang").unlink()
+    Path("fits").unlink()
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "2"}, check=True)
+    assert Path("fits").read_text() == "x" * 7
+    unbroken = study({"Slow": KNNClassifier()}, named("sine"), [20, 40], repeats=6)
+    assert json.loads(Path("out.json").read_text())["rows"] == unbroken.rows
