@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ._kernels.cells import cell_keys, count_cells
+from ._kernels.cells import CHUNK, cell_keys, count_cells
 from ._threads import block_rows, share_rows
 from ._validation import (
     LARGEST,
@@ -70,8 +70,9 @@ class Grid:
         tables = self._tables
 
         def work(blocks: Iterator[slice]) -> None:
+            bins = np.empty(tables[1].shape[1], np.int32)
             for rows in blocks:
-                if not cell_keys(as_doubles(X[rows]), *tables, digits, keys[rows]):
+                if not cell_keys(as_doubles(X[rows]), *tables, bins, digits, keys[rows]):
                     refuse_non_finite(X)
 
         share_rows(work, len(X), block_rows(X), n_jobs)
@@ -84,25 +85,30 @@ class Grid:
         tables = self._tables
 
         def work(blocks: Iterator[slice]) -> np.ndarray:
+            bins = np.empty(tables[1].shape[1], np.int32)
             counts = np.zeros((self.n_cells, n_classes), np.int64)
             for rows in blocks:
-                if not count_cells(as_doubles(X[rows]), *tables, codes[rows], counts):
+                if not count_cells(as_doubles(X[rows]), *tables, bins, codes[rows], counts):
                     refuse_non_finite(X)
             return counts
 
         return functools.reduce(np.add, share_rows(work, len(X), block_rows(X), n_jobs))
 
     @functools.cached_property
-    def _tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The edges, and the offset and scale from which a kernel guesses a bin."""
+    def _tables(self) -> tuple[np.ndarray, np.ndarray]:
+        """The edges and the ruler, as the kernels take them."""
         edges = self.edges()
-        lows, highs = edges[:, 0].tolist(), edges[:, -1].tolist()
-        scales = [self.n_bins / (b - a) if a < b else 0.0 for a, b in zip(lows, highs, strict=True)]
+        low, high = edges[:, :1], edges[:, -1:]
+        with np.errstate(all="ignore"):
+            scale = np.where(low < high, self.n_bins / (high - low), 0.0)
+            misses = np.abs((edges - low) * scale - np.arange(self.n_bins + 1))
+        # One bin needs no margin. A margin of NaN leaves every value to the edges.
+        single = np.array([start == stop for start, stop in self.intervals])
+        margins = np.where(single, 0.0, misses.max(axis=1)) + 2.0**-50
+        ruler = np.tile([low[:, 0], scale[:, 0], margins], max(CHUNK // len(edges), 1))
         edges[:, 0], edges[:, -1] = -LARGEST, np.inf
-        for row, (low, high) in zip(edges, self.intervals, strict=True):
-            if low == high:
-                row[1:] = np.inf
-        return edges, np.array(lows), np.array(scales)
+        edges[single, 1:] = np.inf
+        return edges, ruler
 
 
 def given_intervals(bounds: Any, n_features: int) -> tuple[Interval, ...]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ._kernels.candidates import UNSETTLED
 from ._kernels.rows import group_rows
-from ._kernels.screening import GAVE_UP, PANEL, TILE, count_survivors, pack, screen
+from ._kernels.screening import PANEL, TILE, count_survivors, pack, screen
 from ._threads import share_rows
 from ._tree import Tree
 
@@ -55,7 +56,7 @@ class Screen:
                 count_survivors(self._index, queries[rows], ks, lists, tied, rows.start, votes)
 
         share_rows(work, len(queries), block, n_jobs)
-        unsettled = np.flatnonzero(votes[-1, :, 0] == GAVE_UP)
+        unsettled = np.flatnonzero(votes[-1, :, 0] == UNSETTLED)
         if len(unsettled):
             votes[:, unsettled] = self._tree.votes(queries[unsettled], ks, n_jobs)
         return votes
@@ -69,7 +70,7 @@ class Screen:
         # A limit of NaN lets nothing pass: for padding, and for queries beyond float32's range.
         limits = np.full(len(tiles) * TILE, np.nan, np.float32)
         limits[:n][norms < _MAX_NORM] = _FLOAT32_MAX
-        lists = *candidates, np.where(norms < _MAX_NORM, 0, GAVE_UP), np.full(n, k + PANEL)
+        lists = *candidates, np.where(norms < _MAX_NORM, 0, UNSETTLED), np.full(n, k + PANEL)
         scores = np.empty(TILE * PANEL, np.float32)
         screen(self._index, tiles, self._slacks(norms), k, lists, limits, scores)
         return lists

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 from joblib import effective_n_jobs
 
-from ._kernels.candidates import SPARE
-from ._kernels.tree_building import FAN, LEAF, NO_CHILD, UNSPLIT, grow, summarize
+from ._kernels.candidates import SPARE, UNSETTLED
+from ._kernels.packet_search import MAX_POINTS, PACKET, search_packets
+from ._kernels.tree_building import CHILD, FAN, LEAF, NO_CHILD, START, UNSPLIT, grow, summarize
 from ._kernels.tree_search import search_tree
 from ._threads import share_rows
 
 # Queries are put in spatial order a block at a time. Larger blocks give closer successors.
-_LEAST_BLOCK, _GREATEST_BLOCK = 1 << 8, 1 << 17
-_QUERY_LEAF = 16
+_LEAST_BLOCK, _GREATEST_BLOCK = 1 << 8, 1 << 18
+# Packets pay up to this k and d, where queries are dense among the points. A few queries would
+# not repay compiling them.
+_PACKET_K, _PACKET_FEATURES, _POINTS_TO_A_QUERY, _LEAST_PACKED = 16, 4, 8, 1 << 12
 
 
 class Tree:
@@ -25,32 +28,52 @@ class Tree:
 
     def votes(self, queries: np.ndarray, ks: np.ndarray, n_jobs: int | None) -> np.ndarray:
         """Whole votes of shape (len(ks), n_queries, n_classes). The last k's are -1 on overflow."""
-        _, codes, _, _, census = self._arrays
-        n_slots, n_classes = census.shape
-        votes = np.empty((len(ks), len(queries), n_classes), np.int64)
-
-        def work(blocks: Iterator[slice]) -> None:
-            # Room for the worst case. Only the pages that a search touches are ever mapped.
-            room, depth = len(codes) + LEAF + SPARE, n_slots + FAN
-            scratch = (
-                *(np.empty(room), np.empty(room), np.empty(room, np.int64)),
-                *(np.empty(depth, np.int64), np.empty(depth)),
-                *(
-                    np.empty(n_classes + 16, np.int64)[:n_classes],
-                    np.empty(n_classes + 16, np.int64)[:n_classes],
-                ),
-            )
-            for rows in blocks:
-                order = np.arange(rows.start, rows.stop)
-                if len(order) >= _LEAST_BLOCK:
-                    order = _arrange(queries[rows], order, _QUERY_LEAF)[1]
-                search_tree(self._arrays, queries, order, ks, scratch, votes)
-
+        columns, codes, _, _, census = self._arrays
+        votes = np.empty((len(ks), len(queries), census.shape[1]), np.int64)
         block = len(queries)
         if block > _LEAST_BLOCK:
             block = min(max(-(-block // effective_n_jobs(n_jobs)), _LEAST_BLOCK), _GREATEST_BLOCK)
+        in_packets = (
+            ks[-1] <= _PACKET_K
+            and len(columns) <= _PACKET_FEATURES
+            and block >= max(len(codes) // _POINTS_TO_A_QUERY, _LEAST_PACKED)
+        )
+
+        def work(blocks: Iterator[slice]) -> None:
+            for rows in blocks:
+                order = np.arange(rows.start, rows.stop)
+                if len(order) >= _LEAST_BLOCK:
+                    arranged, order, slots = _arrange(queries[rows], order, PACKET)
+                    if in_packets:
+                        runs = slots[slots[:, CHILD] == NO_CHILD]
+                        runs = runs[np.argsort(runs[:, START])]
+                        room = self._room_for_packets(ks[-1])
+                        search_packets(self._arrays, arranged, order, runs, ks, room, votes)
+                        order = order[votes[-1, :, 0].take(order) == UNSETTLED]
+                if len(order):
+                    search_tree(self._arrays, queries, order, ks, self._room_for_one(), votes)
+
         share_rows(work, len(queries), block, n_jobs)
         return votes
+
+    def _room_for_one(self) -> tuple[np.ndarray, ...]:
+        # Room for the worst case. Only the pages that a search touches are ever mapped.
+        size = len(self._arrays[1]) + LEAF + SPARE
+        candidates = np.empty(size), np.empty(size), np.empty(size, np.int64)
+        return *candidates, *self._stack(), self._counts(), self._counts()
+
+    def _room_for_packets(self, k: int) -> tuple[np.ndarray, ...]:
+        heights = len(self._arrays[0]), k, MAX_POINTS, 2 * self._arrays[4].shape[1]
+        lanes = [np.empty((height, PACKET)) for height in heights]
+        return *lanes, np.empty(MAX_POINTS, np.int64), *self._stack(), self._counts()
+
+    def _stack(self) -> tuple[np.ndarray, np.ndarray]:
+        depth = len(self._arrays[2]) + FAN
+        return np.empty(depth, np.int64), np.empty(depth)
+
+    def _counts(self) -> np.ndarray:
+        n_classes = self._arrays[4].shape[1]
+        return np.empty(n_classes + 16, np.int64)[:n_classes]  # No cache line is two threads'.
 
 
 def _arrange(

@@ -22,6 +22,9 @@ from .lanes import (
 )
 
 SPARE = 4
+# In place of the first vote for the greatest k: this search leaves the query to a more general one.
+UNSETTLED = -2
+
 _load = loader(SPARE)
 
 

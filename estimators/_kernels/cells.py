@@ -1,22 +1,29 @@
 """Finding and counting the cells of a grid.
 
-`edges[a]` holds feature a's inner edges between the least float and infinity. Arithmetic only
-guesses a bin; comparison with the edges decides it. NaN and the infinities lie between no two
-edges, so the same comparison validates the input.
+`edges[a]` holds feature a's inner edges between the least float and infinity. The three rows of
+`ruler` hold each feature's low, scale and margin, repeated for a chunk of rows.
+
+A value's place, (x - low) * scale, never falls as x rises, however it is rounded, and edge i's
+place is within the margin of i. So a place further than that from every integer settles the bin.
+Any other value is compared with the edges. NaN and the infinities lie between no two edges, so the
+same pass validates the input.
 """
 
 import numpy as np
-from numba import int64, uint64
+from numba import int32, int64, uint64
 
 from .compiling import inlined, kernel, reads, subroutine, writes
+from .lanes import prefetch
 
-_GRID = (reads("float64", 2), reads("float64"), reads("float64"))
+# Values placed at a time. The ruler for so many stays in the first-level cache.
+CHUNK = 256
+_AHEAD = 4 * CHUNK
+
+_GRID = (reads("float64", 2), reads("float64", 2), writes("int32"))
 
 
-@subroutine
+@inlined
 def _search(x: float, edges: np.ndarray, a: int) -> int:
-    if not abs(x) < np.inf:
-        return -1
     low, high = 0, edges.shape[1] - 1
     while high - low > 1:
         middle = (low + high) // 2
@@ -27,58 +34,95 @@ def _search(x: float, edges: np.ndarray, a: int) -> int:
     return low
 
 
+@subroutine
+def _find_bins(X: np.ndarray, edges: np.ndarray, ruler: np.ndarray, bins: np.ndarray) -> bool:
+    """Write the bins of a chunk of rows, one row after another. False if X is not finite."""
+    values, low, scale, margin = X.flat, ruler[0], ruler[1], ruler[2]
+    top = edges.shape[1] - 1.5
+    sure = True
+    for j in range(X.size):
+        x = values[j]
+        place = (x - low[j]) * scale[j]
+        place = place if place > 0.5 else 0.5
+        place = place if place < top else top
+        whole = np.floor(place)
+        bins[j] = int32(whole)
+        sure &= (abs(place - whole - 0.5) < 0.5 - margin[j]) & (abs(x) < np.inf)
+    if sure:
+        return True
+    d = X.shape[1]
+    for a in range(d):
+        for i in range(len(X)):
+            x, j = X[i, a], uint64(i * d + a)
+            guess = uint64(bins[j])
+            if not edges[a, guess] <= x < edges[a, guess + uint64(1)]:
+                if not abs(x) < np.inf:
+                    return False
+                bins[j] = _search(x, edges, a)
+    return True
+
+
 @inlined
-def _bin(x: float, edges: np.ndarray, a: int, low: float, scale: float) -> int:
-    """The bin of x along feature a, or -1 if x is not finite."""
-    top = float(edges.shape[1] - 2)
-    guess = (x - low) * scale
-    guess = guess if guess > 0.0 else 0.0
-    index = int64(guess if guess < top else top)
-    if edges[uint64(a), uint64(index)] <= x < edges[uint64(a), uint64(index + 1)]:
-        return index
-    return _search(x, edges, a)
+def _key(bins: np.ndarray, start: int, n_digits: int, n_bins: int) -> int:
+    key = 0
+    for j in range(n_digits):
+        key = key * n_bins + bins[uint64(start + j)]
+    return key
 
 
 @kernel(reads("float64", 2), *_GRID, int64, writes("int64", 2))
 def cell_keys(
     X: np.ndarray,
     edges: np.ndarray,
-    low: np.ndarray,
-    scale: np.ndarray,
+    ruler: np.ndarray,
+    bins: np.ndarray,
     digits: int,
     keys: np.ndarray,
 ) -> bool:
     """Write each row's bins as digits, `digits` to a word. False if X is not finite."""
-    n_bins = edges.shape[1] - 1
-    for i in range(len(X)):
+    d, n_bins = X.shape[1], edges.shape[1] - 1
+    for start in range(0, len(X), len(bins) // d):
+        chunk = X[start : start + len(bins) // d]
+        if not _find_bins(chunk, edges, ruler, bins):
+            return False
         for word in range(keys.shape[1]):
-            key = 0
-            for a in range(word * digits, min((word + 1) * digits, X.shape[1])):
-                index = _bin(X[i, uint64(a)], edges, a, low[uint64(a)], scale[uint64(a)])
-                if index < 0:
-                    return False
-                key = key * n_bins + index
-            keys[i, word] = key
+            first = word * digits
+            for i in range(len(chunk)):
+                prefetch(chunk, i * d + _AHEAD)
+                key = _key(bins, i * d + first, min(digits, d - first), n_bins)
+                keys[uint64(start + i), word] = key
     return True
+
+
+@inlined
+def _add_rows(
+    X: np.ndarray, codes: np.ndarray, bins: np.ndarray, d: int, n_bins: int, counts: np.ndarray
+) -> None:
+    for i in range(len(codes)):
+        # The processor reads ahead only while a loop streams through memory, as this one does not.
+        prefetch(X, i * d + _AHEAD)
+        prefetch(codes, i + _AHEAD)
+        counts[uint64(_key(bins, i * d, d, n_bins)), uint64(codes[i])] += 1
 
 
 @kernel(reads("float64", 2), *_GRID, reads("int64"), writes("int64", 2))
 def count_cells(
     X: np.ndarray,
     edges: np.ndarray,
-    low: np.ndarray,
-    scale: np.ndarray,
+    ruler: np.ndarray,
+    bins: np.ndarray,
     codes: np.ndarray,
     counts: np.ndarray,
 ) -> bool:
     """Add each row to counts[cell, class]. False if X is not finite."""
-    n_bins = edges.shape[1] - 1
-    for i in range(len(X)):
-        key = 0
-        for a in range(X.shape[1]):
-            index = _bin(X[i, a], edges, a, low[a], scale[a])
-            if index < 0:
-                return False
-            key = key * n_bins + index
-        counts[uint64(key), uint64(codes[i])] += 1
+    d, n_bins = X.shape[1], edges.shape[1] - 1
+    step = len(bins) // d
+    for start in range(0, len(X), step):
+        chunk, labels = X[start : start + step], codes[start : start + step]
+        if not _find_bins(chunk, edges, ruler, bins):
+            return False
+        if d == 2:  # A constant lets the compiler unroll the key.
+            _add_rows(chunk, labels, bins, 2, n_bins, counts)
+        else:
+            _add_rows(chunk, labels, bins, d, n_bins, counts)
     return True

@@ -1,11 +1,10 @@
-"""How the loops are compiled: once, on first use, for one signature, and cached on disk.
+"""How the loops are compiled: once, on first use, for one signature, and cached on disk."""
 
-Numba's cache notices a change only in a kernel's own file. After editing a function that kernels
-in other files call, delete the `__pycache__` folder beside this file.
-"""
-
+import contextlib
 import functools
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -13,6 +12,8 @@ from numba import types
 
 # Without the runtime no array is reference-counted, which would cost more than the inner loops.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 subroutine = numba.njit(no_cpython_wrapper=True, **_OPTIONS)
 inlined = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
@@ -38,7 +39,15 @@ def kernel(*signature: types.Type) -> Callable[[Callable[..., Any]], Callable[..
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.cache
         def compiled() -> Callable[..., Any]:
-            return numba.njit([signature], cache=True, **_OPTIONS)(function)
+            # Numba's cache watches a kernel's own file alone, and so would serve stale code after
+            # a change to a subroutine elsewhere. It files its entries under this name.
+            function.__qualname__ = f"{function.__name__}_{_DIGEST}"
+            dispatcher = numba.njit(**_OPTIONS)(function)
+            with contextlib.suppress(RuntimeError):  # No folder is writable.
+                dispatcher.enable_caching()
+            dispatcher.compile(signature)
+            dispatcher.disable_compile()
+            return dispatcher
 
         @functools.wraps(function)
         def call(*arguments: Any) -> Any:

@@ -202,3 +202,18 @@ def add_bits(_: Any, integers: Any, floats: Any) -> Any:
         return builder.add(arguments[0], builder.bitcast(arguments[1], arguments[0].type))
 
     return integers(integers, floats), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Ask for the cache line at an offset into the flattened array. Past the end is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments, Lanes(array.dtype, 1))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[_INDEX] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
+        pointer = builder.bitcast(address, cgutils.voidptr_t)
+        builder.call(function, [pointer, for_reading, keep, is_data])
+
+    return types.void(array, types.int64), emit

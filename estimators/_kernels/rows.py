@@ -57,7 +57,7 @@ def _group(rows: np.ndarray, table: np.ndarray, firsts: np.ndarray, groups: np.n
 
 
 def group_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number the distinct rows as they appear: the first row of each group, and each row's group."""
+    """Number the distinct rows as they appear: the first row of each, and every row's number."""
     n = len(rows)
     table = np.zeros(1 << (n + n // 2).bit_length(), np.int64)
     firsts, groups = np.empty(n, np.int64), np.empty(n, np.int64)

@@ -14,7 +14,7 @@ import numpy as np
 from numba import float64, int64, uint64
 from numba.types import Tuple
 
-from .candidates import SPARE, kth_distance, share_votes
+from .candidates import SPARE, UNSETTLED, kth_distance, share_votes
 from .compiling import inlined, kernel, reads, subroutine, writes
 from .lanes import add_product, add_square, at_most, first_bit, loader, store
 
@@ -22,7 +22,6 @@ Arrays = tuple[np.ndarray, ...]
 
 # 6 queries by 16 points fill twelve of AVX2's sixteen registers.
 TILE, PANEL = 6, 16
-GAVE_UP = -2
 
 _load = loader(PANEL)
 # points, rows, codes, counts, panels, slacks
@@ -87,7 +86,7 @@ def _prune(
         kept += uint64(distance - 2.0 * slacks[uint64(owner)] <= limit)
     sizes[q], crowded[q], limits[q] = kept, 2 * int64(kept) + PANEL, limit
     if crowded[q] + PANEL + SPARE > len(distances):
-        sizes[q], limits[q] = GAVE_UP, -np.inf
+        sizes[q], limits[q] = UNSETTLED, -np.inf
 
 
 @inlined
@@ -172,7 +171,7 @@ def screen(
                 if sizes[q] >= crowded[q]:
                     _prune(slacks, lists, q, k, query_slacks[q], limits)
     for q in range(len(query_slacks)):
-        if sizes[q] != GAVE_UP:
+        if sizes[q] != UNSETTLED:
             _prune(slacks, lists, q, k, query_slacks[q], limits)
 
 
@@ -188,13 +187,15 @@ def count_survivors(
     start: int,
     votes: np.ndarray,
 ) -> None:
-    """Write votes[j, start + q] for ks[j], which rise; GAVE_UP where screening did."""
+    """Write votes[j, start + q] for ks[j], which rise; UNSETTLED where screening gave up."""
     codes = index[2]
     for q in range(len(queries)):
         distances, weights, owners, size = lists[0][q], lists[1][q], lists[2][q], lists[3][q]
-        radius = np.inf if size == GAVE_UP else _measure(index, queries[q], distances, owners, size)
+        radius = (
+            np.inf if size == UNSETTLED else _measure(index, queries[q], distances, owners, size)
+        )
         if radius == np.inf:
-            votes[-1, start + q, 0] = GAVE_UP
+            votes[-1, start + q, 0] = UNSETTLED
             continue
         for j in range(len(ks) - 1, -1, -1):
             radius = kth_distance(distances, weights, size, ks[j], 0.0, radius)

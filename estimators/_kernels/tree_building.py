@@ -7,6 +7,7 @@ is a leaf of at most LEAF points, or a pile of any number of equal ones.
 
 import numpy as np
 from numba import int64, uint64
+from numba.types import Tuple
 
 from .compiling import inlined, kernel, reads, subroutine, writes
 from .lanes import count_bits
@@ -15,6 +16,10 @@ FAN = 8
 LEAF = 32
 START, STOP, CHILD = range(3)
 UNSPLIT, NO_CHILD = -2, -1
+# columns, codes, slots, boxes, census
+TREE = Tuple(
+    [reads("float64", 2), reads("int64"), reads("int64", 2), reads("float64", 4), reads("int64", 2)]
+)
 
 _SAMPLE = 16
 

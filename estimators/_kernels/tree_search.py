@@ -28,16 +28,19 @@ from .lanes import (
     minus,
     store,
 )
-from .tree_building import CHILD, FAN, LEAF, NO_CHILD, START, STOP, add_census
+from .tree_building import CHILD, FAN, LEAF, NO_CHILD, START, STOP, TREE, add_census
 
 Arrays = tuple[np.ndarray, ...]
 
 _LARGEST = float(np.finfo(np.float64).max)
+# Candidates beyond twice the number needed that are let in before the bracket is narrowed.
+_SURPLUS = 8
+# The bracket reaches this many recent errors to either side of the guess.
+_MARGIN = 3
+# From this k on, the last radius alone is the best guess of the next.
+_STEADY_K = 16
+
 _load_node, _load_leaf = loader(FAN), loader(LEAF)
-# columns, codes, slots, boxes, census
-_TREE = Tuple(
-    [reads("float64", 2), reads("int64"), reads("int64", 2), reads("float64", 4), reads("int64", 2)]
-)
 # distances, weights and owners of the candidates; the stack's slots and distances; inside; tied
 _SCRATCH = Tuple(
     [writes(dtype) for dtype in ["float64"] * 2 + ["int64", "int64", "float64", "int64", "int64"]]
@@ -91,7 +94,7 @@ def _gather(
                 distances[size], weights[size] = distances[first + lane], 1.0
                 owners[size] = codes[uint64(start) + lane]
                 size += one
-            if int64(size) > crowded and weight > 2 * (k - n_inside) + SLACK and n_inside < k:
+            if int64(size) > crowded and weight > 2 * (k - n_inside) + _SURPLUS and n_inside < k:
                 high = kth_distance(distances, weights, int64(size), k - n_inside, low, high)
                 size, weight = _drop_beyond(distances, weights, owners, size, high)
                 crowded = 2 * int64(size)
@@ -173,12 +176,7 @@ def _tally(tree: Arrays, scratch: Arrays, size: int, radius: float, votes: np.nd
             add_census(votes if distances[i] < radius else tied, slots, census, ~owner)
 
 
-SLACK = 8
-MARGIN = 3
-ALPHA = 16
-
-
-@kernel(_TREE, reads("float64", 2), reads("int64"), reads("int64"), _SCRATCH, writes("int64", 3))
+@kernel(TREE, reads("float64", 2), reads("int64"), reads("int64"), _SCRATCH, writes("int64", 3))
 def search_tree(
     tree: Arrays,
     queries: np.ndarray,
@@ -191,10 +189,10 @@ def search_tree(
     distances, weights, _, _, _, _, tied = scratch
     k = ks[-1]
     # A small k has a noisy radius, which is better guessed from several queries than from one.
-    trust = min(max(k / ALPHA, 0.25), 1.0)
+    trust = min(max(k / _STEADY_K, 0.25), 1.0)
     guess, error = 0.0, 0.1
     for i in order:
-        margin = 1.0 + MARGIN * error
+        margin = 1.0 + _MARGIN * error
         low, high = guess / margin, min(guess * margin, _LARGEST)
         if margin > 1.5 or len(ks) > 1:
             low = 0.0
