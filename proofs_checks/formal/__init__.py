@@ -1,1 +1,1 @@
-"""The Coq theorems, and the check that ties them to the Python: `python -m proofs_checks.formal`."""
+"""The Coq theorems, and the check that ties them to the Python. `nox -s formal` runs it."""

@@ -42,7 +42,9 @@ def formulas_file(claims: Iterable[Claim]) -> str:
     lines = ["From BayesProof Require Import Sums."]
     for claim in filter(is_pointwise, claims):
         sign = "~ " if claim.expect == "refuted" else ""
-        lines.append(f"Definition {coq_name(claim)} : Prop := {sign}({proposition(claim.statement)}).")
+        lines.append(
+            f"Definition {coq_name(claim)} : Prop := {sign}({proposition(claim.statement)})."
+        )
     for name, statement in INSTANCES.items():
         lines.append(f"Definition {name} {binders(statement)} : Prop := {implication(statement)}.")
     return "\n\n".join(lines) + "\n"

@@ -159,7 +159,9 @@ def _natural(part: sympy.Basic) -> str:
         return str(part)
     if isinstance(part, sympy.Symbol) and _type(part) == "nat":
         return _name(part)
-    raise UntranslatableError(part, "a count must be a whole number or a nonnegative integer symbol")
+    raise UntranslatableError(
+        part, "a count must be a whole number or a nonnegative integer symbol"
+    )
 
 
 def _integer(part: sympy.Basic) -> str:

@@ -7,6 +7,7 @@
     - [variance]: E (B - k q)^2 = k q (1 - q).
     - [jensen]: E |B/k - q| <= sqrt (q (1 - q) / k).
     - [few_points_le_chebyshev]: P(N <= k) <= n p / (n p - k)^2, if n p > k.
+    - [cell_error_le_split]: the mean error of B/N when N is binomial too, split at N = k.
     - [size_bias], [one_success_le_half]: the two facts behind the estimation bound. *)
 
 From BayesProof Require Export Average.
@@ -110,6 +111,18 @@ Proof.
   apply (average_abs_le_root (average_binomial k q Hq)).
 Qed.
 
+Lemma frequency_error_le k q :
+  (0 < k)%nat -> 0 <= q <= 1 ->
+  over_binomial k q (fun b => Rabs (INR b / INR k - q)) <= / sqrt (INR k) / 2.
+Proof.
+  intros Hk Hq. eapply Rle_trans; [apply jensen; assumption |].
+  apply lt_0_INR in Hk. rewrite sqrt_div_alt by exact Hk.
+  pose proof (Rinv_0_lt_compat _ (sqrt_lt_R0 _ Hk)).
+  enough (sqrt (q * (1 - q)) <= 1 / 2) by (unfold Rdiv in *; nra).
+  rewrite <- (sqrt_pow2 (1 / 2)) by lra. apply sqrt_le_1_alt.
+  pose proof (pow2_ge_0 (q - 1 / 2)). lra.
+Qed.
+
 Theorem few_points_le_chebyshev n p k :
   0 <= p <= 1 -> INR k < INR n * p ->
   over_binomial n p (fun N => indicator (N <=? k)) <= INR n * p / (INR n * p - INR k) ^ 2.
@@ -123,6 +136,28 @@ Proof.
   destruct (Nat.leb_spec N k) as [Hfew | _]; simpl indicator.
   - apply le_INR in Hfew. unfold margin. nra.
   - pose proof (pow2_ge_0 (INR N - INR n * p)). lra.
+Qed.
+
+(** A cell has N ~ Binomial(n, p) points. Its estimate of q is B/N, or [empty] if N = 0. *)
+Theorem cell_error_le_split n p q empty k :
+  0 <= p <= 1 -> 0 <= q <= 1 -> 0 <= empty <= 1 -> (0 < k)%nat ->
+  let few := over_binomial n p (fun N => indicator (N <=? k)) in
+  over_binomial n p (fun N => over_binomial N q (fun B =>
+    Rabs ((if N =? 0 then empty else INR B / INR N) - q)))
+  <= few / 2 + (1 - few) * / sqrt (INR k) / 2 + over_binomial n p (fun N => indicator (N =? 0)).
+Proof.
+  intros Hp Hq Hempty Hk few. set (small := / sqrt (INR k) / 2).
+  assert (Hfalls : forall a b, (0 < a <= b)%nat -> / sqrt (INR b) <= / sqrt (INR a)).
+  { intros a b [Ha Hab]. apply Rinv_le_contravar; auto using sqrt_lt_R0, sqrt_le_1_alt with real. }
+  apply Rle_trans with (over_binomial n p (fun N =>
+    (1 / 2 - small) * indicator (N <=? k) + 1 * indicator (N =? 0) + small)).
+  - apply (average_le (average_binomial n p Hp)). intros N.
+    destruct (Nat.eqb_spec N 0) as [-> | HN]; [rewrite binomial_O; simpl; by_cases; lra |].
+    eapply Rle_trans; [apply frequency_error_le; [lia | exact Hq] |].
+    destruct (Nat.leb_spec N k); simpl indicator.
+    + specialize (Hfalls 1%nat N ltac:(lia)). simpl in Hfalls. rewrite sqrt_1 in Hfalls. lra.
+    + specialize (Hfalls k N ltac:(lia)). unfold small. lra.
+  - erewrite binomial_affine by reflexivity. fold few. unfold small. lra.
 Qed.
 
 (** ** One more trial *)

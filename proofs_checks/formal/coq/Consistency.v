@@ -8,6 +8,7 @@
       gap K (sqrt (M / (2 (n + 1))) + (L / 2) (sqrt d / m)^alpha).
     - [two_class_excess_risk_le_holder]: for two classes and the 0-1 loss, that is
       sqrt (2 M / (n + 1)) + L (sqrt d / m)^alpha.
+    - [excess_le_rate]: with m near n^(1 / (2 alpha + d)), it is of order n^(-alpha / (2 alpha + d)).
     - [consistency]: it tends to 0 for Holder eta, if M and n / M grow without bound.
     - [universal_consistency]: the same for every Borel eta, without a rate. *)
 
@@ -145,6 +146,14 @@ Proof.
   split; [intros k _; destruct (k =? 1) | simpl]; lra.
 Qed.
 
+Lemma holder_two_classes {A} features d L alpha (eta : A -> R) k :
+  holder features d L alpha eta -> holder features d L alpha (two_classes eta k).
+Proof.
+  intros Hholder x y. unfold two_classes. destruct (k =? 1); [apply Hholder |].
+  replace (1 - eta x - (1 - eta y)) with (- (eta x - eta y)) by ring.
+  rewrite Rabs_Ropp. apply Hholder.
+Qed.
+
 Theorem two_class_excess_risk_le_holder {A} (P : Expectation A) features d eta empty ties L alpha m n :
   on_unit_cube P features d -> integrable P eta -> (forall x, 0 <= eta x <= 1) ->
   in_unit_interval empty -> (0 < m)%nat -> (0 < n)%nat ->
@@ -154,12 +163,61 @@ Theorem two_class_excess_risk_le_holder {A} (P : Expectation A) features d eta e
 Proof.
   intros Hcube Heta Hrange Hempty Hm Hn HL Halpha Hholder. eapply Rle_trans.
   - apply excess_risk_le_holder with (gap := 1) (L := L) (alpha := alpha);
-      auto using posterior_two_classes, zero_one_gap.
-    intros k _ x y. unfold two_classes. destruct (k =? 1); [apply Hholder |].
-    replace (1 - eta x - (1 - eta y)) with (- (eta x - eta y)) by ring.
-    rewrite Rabs_Ropp. apply Hholder.
+      auto using posterior_two_classes, holder_two_classes, zero_one_gap.
   - pose proof (pos_INR n).
     replace (2 * INR (m ^ d) / (INR n + 1)) with (2 ^ 2 * (INR (m ^ d) / (2 * (INR n + 1))))
       by (field; lra).
     rewrite sqrt_mult_alt, sqrt_pow2 by lra. change (INR 2) with (1 + 1). lra.
+Qed.
+
+(** ** The rate *)
+
+(** If n = s^(2 alpha + d) and s <= m <= 2 s, both terms of the bound are of order s^-alpha. *)
+Lemma estimation_term_le s alpha d m :
+  0 < s -> 0 <= m <= 2 * s ->
+  sqrt (2 * m ^ d / (Rpower s (2 * alpha + INR d) + 1)) <= sqrt (2 ^ S d) * / Rpower s alpha.
+Proof.
+  intros Hs Hm. replace (2 * alpha) with (alpha + alpha) by ring.
+  rewrite !Rpower_plus, Rpower_pow by exact Hs.
+  set (u := Rpower s alpha). assert (Hu : 0 < u) by apply exp_pos. pose proof (pow_lt s d Hs).
+  assert (Hn : 0 < u * u * s ^ d) by auto using Rmult_lt_0_compat.
+  rewrite <- (sqrt_pow2 (/ u)), <- sqrt_mult_alt by auto using pow_le with real.
+  apply sqrt_le_1_alt.
+  replace (2 ^ S d * (/ u) ^ 2) with (2 * (2 * s) ^ d / (u * u * s ^ d))
+    by (rewrite Rpow_mult_distr; simpl; field; lra).
+  pose proof (pow_le m d (proj1 Hm)). pose proof (pow_incr _ _ d Hm).
+  apply Rmult_le_compat; [lra | left; apply Rinv_0_lt_compat | | apply Rinv_le_contravar]; lra.
+Qed.
+
+Lemma approximation_term_le s alpha root m :
+  0 < alpha -> 0 < root -> 0 < s <= m -> power (root / m) alpha <= Rpower root alpha * / Rpower s alpha.
+Proof.
+  intros Halpha Hroot [Hs Hm]. apply Rle_trans with (power (root / s) alpha).
+  - apply power_le, Rmult_le_compat_l, Rinv_le_contravar; lra.
+  - pose proof (Rdiv_lt_0_compat root s Hroot Hs). unfold power. by_cases; [lra |].
+    replace root with (root / s * s) at 2 by (field; lra).
+    rewrite <- Rpower_mult_distr by assumption. right. field. apply exp_neq_0.
+Qed.
+
+Theorem excess_le_rate {A} (P : Expectation A) features d eta empty ties L alpha m n :
+  on_unit_cube P features d -> integrable P eta -> (forall x, 0 <= eta x <= 1) ->
+  in_unit_interval empty -> (0 < d)%nat -> (0 < n)%nat ->
+  0 <= L -> 0 < alpha -> holder features d L alpha eta ->
+  let s := Rpower (INR n) (/ (2 * alpha + INR d)) in
+  s <= INR m <= 2 * s ->
+  expected_excess_risk P 2 zero_one (two_classes eta) (grid_cell features d m) empty ties n
+  <= (sqrt (2 ^ S d) + L * Rpower (sqrt (INR d)) alpha) * Rpower (INR n) (- alpha / (2 * alpha + INR d)).
+Proof.
+  intros Hcube Heta Hrange Hempty Hd Hn HL Halpha Hholder s Hm.
+  assert (Hs : 0 < s) by apply exp_pos. eapply Rle_trans.
+  { apply two_class_excess_risk_le_holder with (L := L) (alpha := alpha); trivial.
+    apply INR_lt. simpl. lra. }
+  apply lt_0_INR in Hd, Hn.
+  replace (Rpower (INR n) (- alpha / _)) with (/ Rpower s alpha)
+    by (unfold s; rewrite <- Rpower_Ropp, Rpower_mult, Rmult_comm; reflexivity).
+  replace (INR n) with (Rpower s (2 * alpha + INR d))
+    by (unfold s; rewrite Rpower_mult, Rinv_l, Rpower_1; lra).
+  pose proof (estimation_term_le s alpha d (INR m) Hs ltac:(lra)).
+  pose proof (approximation_term_le s alpha _ (INR m) Halpha (sqrt_lt_R0 _ Hd) ltac:(lra)).
+  rewrite pow_INR. nra.
 Qed.

@@ -3,10 +3,11 @@
     This is the only file that uses MathComp-Analysis, and so the only one in SSReflect's style.
     Each lemma restates a fact about the library's Lebesgue integral for Coq's own real numbers.
 
-    Main result:
+    Main results:
     - [probability_measure_has_expectation]: for any measure of total mass 1 on any measurable
       space, there is an [Expectation] whose integrable functions and whose means are the library's.
-      So every theorem about an [Expectation] holds for every probability measure. *)
+      So every theorem about an [Expectation] holds for every probability measure.
+    - [uniform_distribution_exists]: one of them is the uniform distribution on [0, 1]. *)
 
 From Coq Require Import Reals.
 From BayesProof Require Expectation.
@@ -14,7 +15,7 @@ Set Warnings "-notation-overridden,-ambiguous-paths".
 From mathcomp Require Import all_ssreflect ssralg ssrnum interval.
 From mathcomp.classical Require Import boolp classical_sets functions.
 From mathcomp.analysis Require Import Rstruct reals ereal signed topology normedtype sequences.
-From mathcomp.analysis Require Import measure lebesgue_measure lebesgue_integral.
+From mathcomp.analysis Require Import measure numfun lebesgue_measure lebesgue_integral.
 Import Order.TTheory GRing.Theory Num.Theory.
 Local Open Scope classical_set_scope.
 Local Open Scope ring_scope.
@@ -46,7 +47,7 @@ Proof. by case => /EFin_measurable_fun. Qed.
 Lemma integralE f : summable f -> (\int[mu]_x (f x)%:E = (expect f)%:E)%E.
 Proof.
 move=> f_summable; rewrite fineK // lebesgue_integral.integralE fin_numB.
-by rewrite integrable_pos_fin_num // integrable_neg_fin_num.
+by apply/andP; split; [exact: integrable_pos_fin_num | exact: integrable_neg_fin_num].
 Qed.
 
 Lemma summable_const c : summable (fun=> c).
@@ -143,3 +144,72 @@ by move=> f; split; [| exact: integralE].
 Qed.
 
 End Probability.
+
+(** ** The uniform distribution *)
+
+Section Uniform.
+Let line := [the measurableType _ of salgebraType (real.-ocitv.-measurable)].
+Let unit_measurable : measurable (`[0, 1]%classic : set line) := measurable_itv _.
+Let uniform : {measure set line -> \bar real} :=
+  [the measure _ _ of mrestr [the measure _ _ of @lebesgue_measure real] unit_measurable].
+
+Lemma length_up_to (t : real) : 0 <= t -> lebesgue_measure (`[0, t]%classic : set real) = t%:E.
+Proof.
+rewrite lebesgue_measure_itv hlength_itv /= lte_fin oppr0 adde0.
+by rewrite le_eqVlt => /predU1P [<- | ->]; rewrite ?ltxx.
+Qed.
+
+Lemma uniform_total : uniform setT = 1%E.
+Proof. by rewrite /= /mrestr setTI length_up_to. Qed.
+
+(** The point itself. Outside [0, 1], where there is no mass, it is taken to be 0. *)
+Let position (x : line) : real := \1_(`[0, 1]%classic : set real) x * x.
+
+Lemma position_unit x : Rle 0 (position x) /\ Rle (position x) 1.
+Proof.
+rewrite /position indicE mem_setE in_itv /=; case: andP => [[x_ge0 x_le1] | _].
+- by rewrite mul1r; split; apply/RleP.
+- by rewrite mul0r; split; [exact: Rle_refl | exact: Rle_0_1].
+Qed.
+
+Lemma position_measurable : measurable_fun setT position.
+Proof. by apply: measurable_funM; [exact: measurable_fun_indic | exact: measurable_fun_id]. Qed.
+
+Lemma position_law (t : real) :
+  0 <= t -> t <= 1 -> (\int[uniform]_x (if Rle_dec (position x) t then 1 else 0 : real)%R%:E = t%:E)%E.
+Proof.
+move=> t_ge0 t_le1; pose below := setT `&` position @^-1` `]-oo, t]%classic.
+transitivity (\int[uniform]_x (\1_below x)%:E)%E.
+  apply: eq_integral => x _; rewrite indicE /below setTI.
+  case: Rle_dec => [is_below | is_above].
+  - by rewrite mem_set //; exact/RleP.
+  - by rewrite memNset // => /RleP.
+rewrite integral_indic //; last by apply: position_measurable => //; exact: measurable_itv.
+rewrite /= /mrestr -length_up_to // /below setIT setTI; congr lebesgue_measure.
+apply/seteqP; split => x; rewrite /= /position indicE mem_setE !in_itv /=.
+- by case=> + /andP [x_ge0 x_le1]; rewrite x_ge0 x_le1 mul1r.
+- by case/andP => -> x_le; rewrite (le_trans x_le t_le1) mul1r.
+Qed.
+
+Theorem uniform_distribution_exists :
+  exists (P : Expectation.Expectation R) (X : R -> R),
+    Expectation.integrable P X
+    /\ (forall x, Rle 0 (X x) /\ Rle (X x) 1)
+    /\ forall t, Rle 0 t /\ Rle t 1 -> Expectation.mean P (fun x => if Rle_dec (X x) t then 1 else 0) = t.
+Proof.
+have [P is_integral] := probability_measure_has_expectation _ _ _ uniform_total.
+have position_integrable : Expectation.integrable P position.
+  apply/(proj1 (is_integral position)).
+  apply: (summable_dominated _ _ _ _ (fun=> 1) position_measurable).
+  - by move=> x; rewrite normr1; exact/unit_norm/position_unit.
+  - exact: summable_const uniform_total _.
+exists P, position; split=> //; split=> [| t [/RleP t_ge0 /RleP t_le1]]; first exact: position_unit.
+apply: EFin_inj; rewrite -[RHS](position_law t t_ge0 t_le1); symmetry.
+apply: (proj2 (is_integral _)).
+have := Expectation.integrable_if P position (fun=> t) (fun=> 1) (fun=> 0).
+move=> /(_ position_integrable) /(_ (Expectation.integrable_const _ _ _)).
+move=> /(_ (Expectation.integrable_const _ _ _)) /(_ (Expectation.integrable_const _ _ _)).
+by apply: Expectation.integrable_ext => x; case: Rle_dec.
+Qed.
+
+End Uniform.

@@ -10,7 +10,8 @@
     - [threshold_eq_bayes_decision]: the Bayes decision is 1 exactly when eta >= 1/2.
     - [excess_eq_weighted_disagreement]: R(f) - R* = E |2 eta - 1| 1{f <> f*}.
     - [excess_le_error_on_disagreement]: R(f) - R* <= 2 E |eta - eta_hat| 1{f <> f*}.
-    - [excess_le_twice_error]: R(f) - R* <= 2 E |eta - eta_hat|. *)
+    - [excess_le_twice_error]: R(f) - R* <= 2 E |eta - eta_hat|.
+    - [excess_le_margin_bound]: R(f) - R* <= 2 t P(0 < |eta - 1/2| <= t), if no error exceeds t. *)
 
 From BayesProof Require Export Decision.
 
@@ -146,5 +147,21 @@ Section TwoClasses.
     - apply integrable_on_disagreement; integrability.
     - integrability.
     - intros x. unfold disagree, threshold. by_cases; simpl; lra.
+  Qed.
+
+  (** Under a margin condition the mean on the right is at most C t^beta. *)
+  Theorem excess_le_margin_bound eta_hat t :
+    integrable P eta_hat -> (forall x, Rabs (eta x - eta_hat x) <= t) ->
+    excess_risk P 2 zero_one (two_classes eta) (fun x => threshold (eta_hat x))
+    <= 2 * t * P (fun x =>
+         if Rle_dec (Rabs (eta x - 1 / 2)) 0 then 0
+         else if Rle_dec (Rabs (eta x - 1 / 2)) t then 1 else 0).
+  Proof.
+    intros Hhat Herror. pose proof (discrete_threshold eta_hat Hhat) as Hrule.
+    set (is_close := fun x => if Rle_dec (Rabs (eta x - 1 / 2)) 0 then 0 else _).
+    assert (integrable P is_close) by (repeat apply integrable_if; integrability).
+    rewrite excess_eq_weighted_disagreement, <- mean_scale by assumption.
+    apply mean_le; [apply integrable_on_disagreement; integrability | integrability |].
+    intros x. specialize (Herror x). unfold is_close, disagree, threshold. by_cases; simpl; lra.
   Qed.
 End TwoClasses.

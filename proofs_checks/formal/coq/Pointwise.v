@@ -1,7 +1,7 @@
 (** * The pointwise claims, as the Python states them
 
-    Formulas.v is generated from the claims' SymPy statements on every run, and pins.txt shows it
-    as Coq reads it. Symbols are bound in the order of their names.
+    Formulas.v is generated from the claims' SymPy statements on every run, and statements.txt
+    shows it as Coq reads it. Symbols are bound in the order of their names.
 
     Main results: for the claim topic.name, the theorem topic_name. Where the Python shows one
     number of classes, the proof goes through the theorem for every number, which ties that theorem
@@ -24,7 +24,8 @@ Definition vector (entries : list R) (k : nat) : R := nth k entries 0.
 
 Lemma for_three (Q : nat -> Prop) : (forall k, (k < 3)%nat -> Q k) <-> Q 0%nat /\ Q 1%nat /\ Q 2%nat.
 Proof.
-  split; [auto |]. intros (H0 & H1 & H2) [| [| [| k]]] Hk; trivial. lia.
+  split; [intros HQ; repeat split; apply HQ; lia |].
+  intros (H0 & H1 & H2) [| [| [| k]]] Hk; trivial. lia.
 Qed.
 
 Lemma probability_triple a b c :
@@ -128,7 +129,7 @@ Theorem neighbors_cover_hart : Formulas.neighbors_cover_hart.
 Proof.
   intros p0 p1 p2 H0 H1 H2 Htotal. set (p := vector [p0; p1; p2]).
   assert (exists best, (best < 3)%nat /\ p best = Rmax (Rmax p0 p1) p2) as (best & Hbest & Hmax).
-  { by_cases; [exists 2%nat | exists 1%nat | exists 2%nat | exists 0%nat]; auto. }
+  { repeat apply Rmax_case; [exists 0%nat | exists 1%nat | exists 2%nat]; auto. }
   pose proof (cover_hart 3 p best (le_S _ _ (le_n 2)) (probability_triple _ _ _ H0 H1 H2 Htotal) Hbest)
     as Hgeneral.
   rewrite for_three, Hmax in Hgeneral. change (INR 3) with (2 + 1) in Hgeneral.

@@ -1,0 +1,40 @@
+"""The command behind `nox -s formal`. Exit 0: all is checked; 1: it fails; 2: Coq is missing."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from proofs_checks._claims import CLAIMS
+from proofs_checks.formal._check import all_sources, check
+from proofs_checks.formal._coq import Build, CheckFailedError, CoqMissingError, require_coq
+from proofs_checks.formal._translator import UntranslatableError
+from proofs_checks.formal.theorems import THEOREMS
+
+
+def main(
+    seed: Annotated[int, typer.Option(min=0, help="Seed of the samples that Coq evaluates.")] = 0,
+    pin: Annotated[
+        bool, typer.Option("--pin", help="Record changed statements in statements.txt.")
+    ] = False,
+) -> None:
+    """Have Coq's kernel check the theorems, and hold them against the Python."""
+    try:
+        require_coq()
+        with TemporaryDirectory(prefix="bayesproof-") as folder:
+            check(Build(Path(folder)), all_sources(CLAIMS), seed=seed, pin=pin, progress=typer.echo)
+    except (CheckFailedError, CoqMissingError, UntranslatableError) as error:
+        typer.echo(f"FAILED: {error}", err=True)
+        raise typer.Exit(2 if isinstance(error, CoqMissingError) else 1) from None
+    typer.echo("\nTheorems kernel-checked in this run, by claim:")
+    for claim, theorems in THEOREMS.items():
+        typer.echo("\n    ".join([f"  {claim}", *theorems]))
+    typer.echo(
+        f"\nOK: {len(THEOREMS)} of {len(CLAIMS)} claims have kernel-checked theorems. "
+        "docs/trust.md says how much of each claim they cover."
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
