@@ -1,0 +1,72 @@
+"""Each estimator beside its peers, which must give the same answers. No time can fail a test."""
+
+import functools
+import timeit
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from tests.benchmarks.peers import peers_of
+from tests.benchmarks.workloads import N_BINS, WORKS, Work, milliseconds, sample
+
+US = "bayesproof"
+RACES = [(work, name) for work in WORKS.values() for name in [US, *peers_of(work)]]
+
+
+@pytest.fixture(scope="module")
+def times():
+    return defaultdict(dict)
+
+
+@pytest.mark.parametrize(("work", "name"), RACES, ids=str)
+def test_race(work, name, threads, least_time, times, report):
+    X, y, queries = sample(work)
+    run = functools.partial(Work.run if name == US else peers_of(work)[name], work)
+
+    # A tenth of the work warms the contender up, and tells how many rounds there is time for.
+    part = (X, y, queries[::10]) if work.k else (X[::10], y[::10], queries)
+    expected = 10 * min(
+        timeit.repeat(lambda: run(*part, threads), number=1, repeat=1 + (name == US))
+    )
+    answer, seconds = least_time(
+        lambda: run(X, y, queries, threads), group=work.title, expected=expected
+    )
+
+    if name == "faiss":
+        wrong = np.count_nonzero(answer != our_answer(work, threads))
+        cells = {"Other peers": f"faiss {milliseconds(seconds)} (float32; {wrong} answers differ)"}
+        report("Against the peers", work.title, cells)
+        return
+    if name != US:
+        if work.rule == "least_squares":  # RidgeClassifier codes the classes as -1 and 1.
+            answer = (answer.decision_function(X[:1000]) + 1) / 2
+        np.testing.assert_allclose(answer, our_answer(work, threads), rtol=0, atol=1e-12)
+    times[work][name] = seconds
+    if US in times[work] and len(times[work]) > 1:
+        report("Against the peers", work.title, compare(work, times[work]))
+
+
+@functools.lru_cache(maxsize=1)
+def our_answer(work, threads):
+    X, y, queries = sample(work)
+    result = work.run(X, y, queries, threads)
+    if work.rule == "histogram":
+        centres = (np.indices((N_BINS, N_BINS)).reshape(2, -1).T + 0.5) / N_BINS
+        return result.eta_hat(centres)[:, 1].reshape(N_BINS, N_BINS)
+    return result[:, 1] if work.rule == "knn" else result.eta_hat(X[:1000])
+
+
+def compare(work, times):
+    peers = sorted((seconds, name) for name, seconds in times.items() if name != US)
+    fastest, *others = (f"{name} {milliseconds(seconds)}" for seconds, name in peers)
+    ratio = peers[0][0] / times[US]
+    return {
+        US: milliseconds(times[US]),
+        "Fastest peer": fastest,
+        "Ratio": f"{ratio:.1f}x",
+        "Floor": f"{work.floor}x",
+        "Aim": f"{work.aim}x",
+        "Meets": "aim" if ratio >= work.aim else "floor" if ratio >= work.floor else "NEITHER",
+        "Other peers": ", ".join(others),
+    }
