@@ -33,7 +33,7 @@ def study_command(
             metavar="NAME",
             help="A catalogue entry, with any parameters as in 'NAME(a=1)', or file.py:name.",
         ),
-    ] = "sine",
+    ] = "linear",
     rule: Annotated[
         list[str] | None,
         typer.Option(

@@ -1,15 +1,16 @@
 """The look that every plot shares. Nothing here changes Matplotlib's global settings."""
 
 import io
+import re
 import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
 # Okabe and Ito's colours, which colour-blind readers tell apart. Markers do that in grey print.
@@ -18,9 +19,13 @@ MARKERS = ("o", "s", "^", "D", "P", "X", "p")
 INK = "#222222"
 GREY = "#6B6B6B"
 SIZE = (6.6, 4.6)
+# A logarithmic axis has no zero, so such a value is marked on its lower edge.
+AT_FLOOR: dict[str, Any] = {"marker": "v", "linestyle": "", "markerfacecolor": "white", "zorder": 5}
 # Matplotlib would read a user's "$5 or $6" as a formula.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 _LONGEST_LABEL = 48
+_LETTER_INCHES = 0.063
+_FORMULA = re.compile(r"\$\\.*?\$")
 
 
 def detached_axes(size: tuple[float, float] = SIZE) -> Axes:
@@ -60,21 +65,24 @@ def count_ticks(axis: Axis, values: Sequence[int]) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def legend_below(
-    ax: Axes, entries: Sequence[tuple[Any, str]], n_columns: int = 2, *, math: bool = False
-) -> None:
-    """A legend under the axes, where it hides no data. Labels are literal unless `math`."""
-    narrow = ax.bbox.width / ax.figure.dpi < 4
+def legend_below(ax: Axes, *columns: Sequence[tuple[Any, str]], math: bool = False) -> None:
+    """Columns of handles and labels under the axes. Labels are literal unless `math`."""
+    letters = sum(max(len(_FORMULA.sub("xx", label)) for _, label in c) + 7 for c in columns if c)
+    width = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    if letters * _LETTER_INCHES > 1.2 * width:
+        columns = ([entry for column in columns for entry in column],)
+    height = max(map(len, columns))
+    blank = Line2D([], [], visible=False), ""
+    entries = [entry for column in columns for entry in [*column, *[blank] * height][:height]]
     # The offset is in points, so that it clears the axis label at any height of the axes.
-    below = matplotlib.transforms.offset_copy(ax.transAxes, ax.figure, y=-34, units="points")
-    handles: list[Artist] = [handle for handle, _ in entries]
+    below = matplotlib.transforms.offset_copy(ax.transAxes, ax.figure, y=-36, units="points")
     legend = ax.legend(
-        handles,
+        [handle for handle, _ in entries],
         [""] * len(entries),
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=below,
-        ncols=1 if narrow else n_columns,
+        ncols=len(columns),
         frameon=False,
         fontsize="small",
         borderaxespad=0,

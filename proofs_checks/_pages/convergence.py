@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from proofs_checks._pages.canvas import (
+    AT_FLOOR,
     COLOURS,
     GREY,
     INK,
@@ -24,10 +24,10 @@ Rows = Sequence[Mapping[str, Any]]
 
 _ENVELOPE: dict[str, Any] = {"linestyle": (0, (5, 2)), "linewidth": 1.3}
 _EXACT: dict[str, Any] = {"color": INK, "linestyle": (0, (1, 1.5)), "linewidth": 1.2}
-_INTERVAL: dict[str, Any] = {"linewidth": 0.8, "alpha": 0.45}
-_ZERO: dict[str, Any] = {"marker": "v", "linestyle": "", "markerfacecolor": "white"}
+_INTERVAL: dict[str, Any] = {"linewidth": 0.6, "alpha": 0.45}
+_SPREAD: dict[str, Any] = {"linewidth": 5, "alpha": 0.3}
 # A single lucky run must not flatten the rest of the plot.
-_MOST_DECADES = 8
+_MOST_DECADES = 7
 
 
 def draw_study(ax: Axes, data: Mapping[str, Any]) -> Axes:
@@ -50,7 +50,7 @@ def draw_curves(ax: Axes, curves: Sequence[tuple[str, Rows]], confidence: float)
     ax.set(xscale="log", yscale="log", ylim=_limits(rows))
     sizes = sorted({row["n"] for row in rows})
     # Intervals stand side by side, since the upper ends of different rules often coincide.
-    step = max(sizes[-1] / sizes[0], 2) ** min(0.008, 0.4 / len(sizes) / len(curves))
+    step = max(sizes[-1] / sizes[0], 2) ** min(0.012, 0.4 / len(sizes) / len(curves))
     entries = []
     for index, (label, some) in enumerate(curves):
         if some:
@@ -60,7 +60,7 @@ def draw_curves(ax: Axes, curves: Sequence[tuple[str, Rows]], confidence: float)
         ax.set_xlim(sizes[0] / 2, sizes[0] * 2)
     count_ticks(ax.xaxis, sizes)
     dress(ax, "sample size $n$", r"excess risk  $\mathrm{E}\,R(\hat{f}) - R^*$")
-    legend_below(ax, entries + _key(rows, confidence, ax.get_ylim()[0]))
+    legend_below(ax, entries, _key(rows, confidence, ax.get_ylim()[0]))
     return ax
 
 
@@ -85,8 +85,7 @@ def _draw_curve(ax: Axes, rows: Rows, index: int, shift: float) -> Line2D:
         return np.maximum(_column(rows, key), floor / 2)
 
     if "spread_low" in rows[0]:
-        band = clipped("spread_low"), clipped("spread_high")
-        ax.fill_between(n, *band, color=colour, alpha=0.14, linewidth=0)
+        ax.vlines(n, clipped("spread_low"), clipped("spread_high"), color=colour, **_SPREAD)
     ax.vlines(n, clipped("low"), clipped("high"), color=colour, **_INTERVAL)
     for end in ("low", "high"):
         ax.plot(n, clipped(end), "_", color=colour, markersize=4, alpha=0.7)
@@ -95,7 +94,7 @@ def _draw_curve(ax: Axes, rows: Rows, index: int, shift: float) -> Line2D:
             ax.plot(n, clipped(key), gid=key, zorder=4, marker=".", markersize=3, **style)
     zero = mean < floor
     if zero.any():
-        ax.plot(n[zero], np.full(zero.sum(), floor), color=colour, clip_on=False, zorder=5, **_ZERO)
+        ax.plot(n[zero], np.full(zero.sum(), floor), color=colour, clip_on=False, **AT_FLOOR)
     marker = MARKERS[index % len(MARKERS)]
     (line,) = ax.plot(n, clipped("excess_risk"), color=colour, marker=marker, gid="mean", zorder=3)
     line.set(linewidth=1.7, markersize=5.5, markeredgecolor="white", markeredgewidth=0.6)
@@ -103,14 +102,17 @@ def _draw_curve(ax: Axes, rows: Rows, index: int, shift: float) -> Line2D:
 
 
 def _key(rows: Rows, confidence: float, floor: float) -> list[tuple[Any, str]]:
-    whisker = Line2D([], [], color=GREY, marker="|", markersize=11, linestyle="")
+    upright: dict[str, Any] = {"color": GREY, "marker": "|", "markersize": 10, "linestyle": ""}
+    whisker = Line2D([], [], markeredgewidth=0.7, **upright)
     key: list[tuple[Any, str]] = [(whisker, f"{100 * confidence:g}% interval for the mean")]
     if "spread_low" in rows[0]:
-        key.append((Patch(color=GREY, alpha=0.2, linewidth=0), "middle 80% of the runs"))
+        key.append(
+            (Line2D([], [], markeredgewidth=5, alpha=0.35, **upright), "middle 80% of the runs")
+        )
     if any(row.get("exact") is not None for row in rows):
         key.append((Line2D([], [], **_EXACT), "exact expectation"))
     if any(row.get("envelope") is not None for row in rows):
         key.append((Line2D([], [], color=GREY, **_ENVELOPE), "proved envelope"))
     if any(row["excess_risk"] < floor for row in rows):
-        key.append((Line2D([], [], color=GREY, **_ZERO), "zero, or below the axis"))
+        key.append((Line2D([], [], color=GREY, **AT_FLOOR), "zero, or below the axis"))
     return key

@@ -111,6 +111,7 @@ _TEMPLATES.filters.update(
     brief=_brief,
     counted=wording.counted,
     interval=wording.interval,
+    matrix=wording.matrix,
     risk=wording.risk,
     slope=wording.slope,
     status_words=_status_words,

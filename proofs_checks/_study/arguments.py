@@ -56,7 +56,7 @@ def checked_counts(values: Any, name: str) -> list[int]:
 
 
 def checked_count(value: Any, name: str) -> int:
-    whole = isinstance(value, Real) and not isinstance(value, bool) and float(value).is_integer()
+    whole = isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0
     if not whole or value < 1:
         raise ValueError(f"{name} is {value!r}. Give a whole number, at least 1.")
     return int(value)

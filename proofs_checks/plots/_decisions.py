@@ -16,7 +16,7 @@ from proofs_checks._study.arguments import check_distribution, is_classifier
 
 _POINTS = 4000
 _PIXELS = 400
-_WRONG = "#F4C7A8"
+_WRONG = "#F7DFA5"
 
 
 def posterior(
@@ -55,29 +55,30 @@ def posterior(
     eta_hat[:, np.asarray(classifier.classes_, dtype=np.intp)] = estimate(x[:, None])
 
     ax = given_or_new(ax)
-    entries: list[tuple[Any, str]] = []
+    curves: list[list[tuple[Any, str]]] = []
+    key: list[tuple[Any, str]] = []
     for k in [1] if n_classes == 2 else range(n_classes):
         own, name = COLOURS[k % len(COLOURS)], f"_{{{k}}}"
         colours, name = ((INK, COLOURS[0]), "") if n_classes == 2 else ((own, own), name)
         (true,) = ax.plot(x, eta[:, k], "o" if finite else "-", color=colours[0], linewidth=2)
         (fitted,) = ax.plot(x, eta_hat[:, k], "x" if finite else "-", color=colours[1])
         fitted.set(linewidth=1.4 if n_classes == 2 else 0.8)
-        entries += [(true, rf"$\eta{name}(x)$"), (fitted, rf"$\hat{{\eta}}{name}(x)$")]
+        curves.append([(true, rf"$\eta{name}(x)$"), (fitted, rf"$\hat{{\eta}}{name}(x)$")])
     if n_classes == 2:
         false_one, false_zero = matrix[0, 1] - matrix[0, 0], matrix[1, 0] - matrix[1, 1]
         if false_one * false_zero > 0:
             level = false_one / (false_one + false_zero)
             line = ax.axhline(level, color=GREY, linestyle=(0, (5, 2)), linewidth=1)
-            entries.append((line, f"threshold {level:.3g}"))
+            key.append((line, f"threshold {level:.3g}"))
     half = (np.diff(x).min() if len(x) > 1 else 1) / 2
     for start, stop in np.flatnonzero(np.diff(wrong, prepend=False, append=False)).reshape(-1, 2):
         span = x[start] - half, x[stop - 1] + half
         ax.axvspan(*span, color=_WRONG, linewidth=0, zorder=0.6, gid="disagreement")
-    entries.append((Patch(color=_WRONG), "differs from the Bayes rule"))
+    key.append((Patch(color=_WRONG), "differs from the Bayes rule"))
     ax.set_xlim(x[0] - half, x[-1] + half)
     ax.set_ylim(min(eta_hat.min(), 0) - 0.03, max(eta_hat.max(), 1) + 0.03)
     dress(ax, "$x$", f"$P(Y = {1 if n_classes == 2 else 'k'} \\mid X = x)$")
-    legend_below(ax, entries, 2 if n_classes == 2 else min(n_classes + 1, 4), math=True)
+    legend_below(ax, *(curves if n_classes == 2 else zip(*curves, strict=True)), key, math=True)
     return ax
 
 
@@ -132,7 +133,7 @@ def decision_regions(
     ax.set_box_aspect(1)
     dress(ax, "$x_1$", "$x_2$", grid=False)
     classes = [(Patch(color=palette[k]), f"predicts {k}") for k in range(n_classes)]
-    legend_below(ax, classes + lines)
+    legend_below(ax, classes, lines)
     return ax
 
 
@@ -179,5 +180,6 @@ def _outline(
 ) -> Line2D:
     grid = decisions.reshape(len(ys), len(xs))
     for k in np.unique(grid)[1:]:
-        ax.contour(xs, ys, grid >= k, [0.5], colors=colour, linestyles=dashes, linewidths=1.3)
+        lines = ax.contour(xs, ys, grid >= k, [0.5], colors=colour, linestyles=dashes)
+        lines.set(linewidth=1.3, zorder=3 if dashes == "-" else 2)
     return Line2D([], [], color=colour, linestyle=dashes, linewidth=1.3)

@@ -1,17 +1,18 @@
 """The two errors of the histogram rule, computed by `theory` with no simulation."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
 from matplotlib.ticker import LogLocator, NullLocator
 
 import theory
 from proofs_checks._pages.canvas import (
+    AT_FLOOR,
     COLOURS,
     GREY,
     INK,
@@ -22,8 +23,10 @@ from proofs_checks._pages.canvas import (
 )
 from proofs_checks._study.arguments import check_distribution, checked_count, checked_counts
 
-_MOST_CELLS = 1000
+# These grids miss a jump at a half, a third or a quarter, which would hide the error of few cells.
+_PRIMES = (1, 5, 7, 11, 17, 29, 47, 79, 131, 223)
 _BOUND: dict[str, Any] = {"linestyle": (0, (5, 2)), "linewidth": 1.1}
+_ZERO = 1e-9
 _CELLS = "number of cells $M$"
 
 
@@ -44,7 +47,7 @@ def error_split(
         The training size.
     n_bins : sequence of int, optional
         The bins a feature to draw. The best M is the one among them with the least sum of errors.
-        By default they reach 1,000 cells, and include every number near the best.
+        By default they reach well past the best, and lie closer together near it.
     empty : {"prior", "uniform"}, default="prior"
     """
     _check(distribution)
@@ -54,11 +57,11 @@ def error_split(
         estimation = theory.histogram_estimation_error(distribution, n, bins, empty=empty)
         return float(estimation), _approximation(distribution, bins)
 
-    grids = _ladder(d, 20) if n_bins is None else checked_counts(n_bins, "n_bins")
+    grids = _ladder(n, d) if n_bins is None else checked_counts(n_bins, "n_bins")
     known = {bins: errors(bins) for bins in grids}
     if n_bins is None:
         at = grids.index(min(known, key=lambda bins: sum(known[bins])))
-        around = np.linspace(grids[max(at - 1, 0)], grids[min(at + 1, len(grids) - 1)], 24)
+        around = np.linspace(grids[max(at - 1, 0)], grids[min(at + 1, len(grids) - 1)], 16)
         known |= {bins: errors(bins) for bins in {*map(round, around)} - {*known}}
     grids = sorted(known)
     cells = [bins**d for bins in grids]
@@ -69,10 +72,16 @@ def error_split(
     ax = given_or_new(ax)
     values = np.concatenate([estimation, approximation])
     ax.set(xscale="log", yscale="log")
-    ax.set_ylim(values[values > 1e-9].min(initial=0.1) / 2, 1)
+    floor = values[values > _ZERO].min(initial=0.1) / 2
+    ax.set_ylim(floor, 1)
+    zero = approximation <= _ZERO
     curves = [
         (estimation, COLOURS[0], r"estimation  $\mathrm{E}\,|\hat{\eta} - \bar{\eta}|$"),
-        (approximation, COLOURS[1], r"approximation  $\mathrm{E}\,|\bar{\eta} - \eta|$"),
+        (
+            np.where(zero, np.nan, approximation),
+            COLOURS[1],
+            r"approximation  $\mathrm{E}\,|\bar{\eta} - \eta|$",
+        ),
         (total, INK, "their sum"),
     ]
     handles = [
@@ -85,6 +94,9 @@ def error_split(
         bound = [float(theory.holder_bound(*distribution.smoothness, d, bins)) for bins in grids]
         ax.plot(cells, bound, color=COLOURS[1], gid="approximation bound", **_BOUND)
     handles.append(Line2D([], [], color=GREY, label="proved bounds", **_BOUND))
+    if zero.any():
+        at_floor = np.compress(zero, cells), np.full(zero.sum(), floor)
+        handles += ax.plot(*at_floor, color=COLOURS[1], clip_on=False, label="zero", **AT_FLOOR)
     ax.axvline(cells[best], color=GREY, linewidth=0.7, zorder=1)
     handles += ax.plot(
         [cells[best]], [total[best]], "*", color=COLOURS[4], markersize=14, markeredgecolor=INK
@@ -92,7 +104,8 @@ def error_split(
     handles[-1].set(label=f"best $M$ = {cells[best]:,} at $n$ = {n:,}", markeredgewidth=0.7)
     count_ticks(ax.xaxis, _round_counts(cells))
     dress(ax, _CELLS, "error")
-    legend_below(ax, [(handle, str(handle.get_label())) for handle in handles], math=True)
+    entries = [(handle, str(handle.get_label())) for handle in handles]
+    legend_below(ax, entries[:3], entries[3:], math=True)
     return ax
 
 
@@ -112,13 +125,14 @@ def consistency_map(
     ----------
     distribution : a two-class distribution on the unit cube
     sizes, n_bins : sequences of at least two ints, optional
-        By default n runs from 10 to 10**6, and the grids reach 1,000 cells.
+        By default n runs from 100 to 10**6, and the grids reach 223 bins or 5,000 cells.
     empty : {"prior", "uniform"}, default="prior"
     """
     _check(distribution)
     d = distribution.n_features
-    ns = checked_counts(np.geomspace(10, 1e6, 11).round() if sizes is None else sizes, "sizes")
-    grids = _ladder(d, 11) if n_bins is None else checked_counts(n_bins, "n_bins")
+    primes = [bins for bins in _PRIMES if bins <= 5 or bins**d <= 5000]
+    ns = checked_counts(np.geomspace(100, 1e6, 9).round() if sizes is None else sizes, "sizes")
+    grids = checked_counts(primes if n_bins is None else n_bins, "n_bins")
     if min(len(ns), len(grids)) < 2:
         raise ValueError(f"sizes is {ns} and n_bins is {grids}. Give at least two of each.")
     cells = [bins**d for bins in grids]
@@ -140,16 +154,14 @@ def consistency_map(
     bar.ax.yaxis.set(major_locator=LogLocator(subs=(1, 3)), minor_locator=NullLocator())
     bar.ax.yaxis.set_major_formatter("{x:g}")
     bar.ax.tick_params(labelsize="small")
-    halo = {
-        "color": INK,
-        "linewidth": 1.5,
-        "path_effects": [withStroke(linewidth=3.5, foreground="w")],
-    }
-    fixed = cells[min(2, len(cells) - 2)]
+    guide: dict[str, Any] = {"color": COLOURS[4], "linewidth": 2}
+    fixed = cells[min(1, len(cells) - 2)]
+    # With more cells than points most cells are empty, and the estimate is hardly a histogram.
+    best = np.take(cells, np.where(np.greater.outer(cells, ns), np.inf, total).argmin(axis=0))
     entries = [
-        (ax.plot(ns, np.take(cells, total.argmin(axis=0)), "o-", markersize=4, **halo), "best $M$"),
-        (ax.plot(x, x / 2, "--", **halo), "$n/M$ fixed: the cells stay noisy"),
-        (ax.plot(x, np.full_like(x, fixed), ":", **halo), "$M$ fixed: the cells stay coarse"),
+        (ax.plot(ns, best, "o-", markersize=4, color=INK, markeredgecolor="w"), "best $M$"),
+        (ax.plot(x, x / 2, "--", **guide), "$n/M$ fixed: the cells stay noisy"),
+        (ax.plot(x, np.full_like(x, fixed), ":", **guide), "$M$ fixed: the cells stay coarse"),
     ]
     count_ticks(ax.xaxis, _round_counts(ns))
     ax.yaxis.set(major_formatter="{x:,.0f}", minor_locator=NullLocator())
@@ -168,20 +180,24 @@ def _check(distribution: theory.Distribution) -> None:
         )
 
 
+@lru_cache(maxsize=256)
 def _approximation(distribution: theory.Distribution, bins: int) -> float:
     return float(theory.histogram_approximation_error(distribution, bins, exact=False))
 
 
-def _ladder(n_features: int, steps: int) -> list[int]:
-    """Numbers of bins whose grids are evenly spaced on a logarithmic axis."""
-    most = max(round(_MOST_CELLS ** (1 / n_features)), 2)
-    return sorted({*map(round, np.geomspace(1, most, steps))})
+def _ladder(n: int, n_features: int) -> list[int]:
+    """Numbers of bins, evenly spaced on a logarithmic axis, up to ten times the usual cells."""
+    n_cells = np.clip(10 * n ** (n_features / (n_features + 2)), 30, 10_000)
+    return sorted({*map(round, np.geomspace(1, max(round(n_cells ** (1 / n_features)), 2), 16))})
 
 
 def _round_counts(counts: list[int]) -> list[int]:
-    """The powers of ten in the range of these counts, if there are enough to label an axis."""
-    powers = [10**k for k in range(19) if counts[0] <= 10**k <= counts[-1]]
-    return powers if len(powers) > 2 else counts
+    """Round numbers in the range of these counts, if there are enough to label an axis."""
+    for digits in ((1,), (1, 2, 5)):
+        ticks = [digit * 10**power for power in range(19) for digit in digits]
+        if len(inside := [tick for tick in ticks if counts[0] <= tick <= counts[-1]]) > 2:
+            return inside
+    return counts
 
 
 def _log_edges(centres: list[int]) -> np.ndarray:

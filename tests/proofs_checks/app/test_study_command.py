@@ -61,7 +61,7 @@ def test_the_default_rules_get_the_studys_loss():
         "least squares": LeastSquaresClassifier(**known),
     }
     assert result.exit_code == 0
-    assert saved() == study(rules, named("sine"), [20, 60], repeats=2, loss=loss, rng=4).to_dict()
+    assert saved() == study(rules, named("linear"), [20, 60], repeats=2, loss=loss, rng=4).to_dict()
     assert f"{saved()['rows'][0]['exact']:.3g}" in result.stdout
     assert "12/12" in result.stderr
     assert Path("figure.PNG").read_bytes().startswith(b"\x89PNG")

@@ -173,5 +173,5 @@ def test_a_killed_study_resumes_to_the_same_result(tmp_path, monkeypatch):
     Path("fits").unlink()
     subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "2"}, check=True)
     assert Path("fits").read_text() == "x" * 7
-    unbroken = study({"Slow": KNNClassifier()}, named("sine"), [20, 40], repeats=6)
+    unbroken = study({"Slow": KNNClassifier()}, named("linear"), [20, 40], repeats=6)
     assert json.loads(Path("out.json").read_text())["rows"] == unbroken.rows

@@ -26,7 +26,7 @@ def labels(ax):
 
 def test_convergence_draws_the_rows(ax):
     rules = {"_a $\\nonsense{$": HistogramClassifier(bounds=(0, 1))}
-    result = study(rules, LINEAR, [10, 100, 1000], repeats=5)
+    result = study(rules, LINEAR, [10, 100, 300], repeats=5)
     assert plots.convergence(result, ax=ax) is ax
     drawn = {line.get_gid(): line for line in ax.lines}
     for gid, key in [("mean", "excess_risk"), ("exact", "exact"), ("envelope", "envelope")]:
@@ -49,7 +49,7 @@ def test_error_split_marks_the_best_number_of_cells(ax):
     best = cells[np.argmin(total)]
     assert {best - 1, best + 1} <= set(cells)
     assert ax.lines[-1].get_xydata().tolist() == [[best, min(total)]]
-    assert f"= {best} at" in labels(ax)[-1]
+    assert f"best $M$ = {best} at $n$ = 1,000" in labels(ax)
 
 
 def test_the_map_is_small_only_where_both_grow(ax):
