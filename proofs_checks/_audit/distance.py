@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-import theory
 from proofs_checks._audit.domain import Domain
 from proofs_checks._audit.trial import Refusal, fit_clone
 from proofs_checks._engine.intervals import mean_interval
 from proofs_checks._engine.scoring import Floats, excess_range, excess_risks, posterior_errors
 from proofs_checks._engine.seeds import derive_seed
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET
+from theory import named
 
 DISTRIBUTIONS = ("linear", "sine", "xor", "masking", "twonorm")
 SIZES = (250, 1000, 4000, 16_000)
@@ -36,7 +36,7 @@ class Curve:
 
     def __init__(self, classifier: Any, name: str, loss: Floats | None, seed: int) -> None:
         self.classifier, self.name, self.loss, self._seed = classifier, name, loss, seed
-        self.distribution = theory.named(name)
+        self.distribution = named(name)
         self.rows: list[dict[str, Any]] = []
         self.refusals: dict[int, Refusal] = {}
         self.seconds = 0.0

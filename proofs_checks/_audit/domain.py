@@ -12,6 +12,7 @@ class Domain:
     """What may be asked of a classifier. One without tags is taken to accept everything."""
 
     tables: bool = True
+    single_output: bool = True
     frozen: bool = False
     negative: bool = True
     continuous: bool = True
@@ -25,14 +26,23 @@ class Domain:
             name = classifier.__name__
             raise ValueError(f"{name} is a class. Give an instance of it, such as {name}().")
         name = type(classifier).__name__
-        if missing := [method for method in ("fit", "predict") if not hasattr(classifier, method)]:
+        try:
+            tags = get_tags(classifier)
+        except AttributeError:
+            tags = None
+        # Some classifiers, such as a stack, have `predict` only once they are fitted.
+        owner = type(classifier) if tags and tags.estimator_type == "classifier" else classifier
+        missing = [
+            method
+            for method in ("fit", "predict")
+            if not hasattr(classifier, method) and not hasattr(owner, method)
+        ]
+        if missing:
             raise ValueError(
                 f"This {name} has no {' or '.join(missing)} method. Give a scikit-learn-compatible "
                 "classifier, or a pipeline that ends in one."
             )
-        try:
-            tags = get_tags(classifier)
-        except AttributeError:
+        if tags is None:
             return cls()
         if tags.estimator_type not in ("classifier", None):
             raise ValueError(
@@ -42,6 +52,7 @@ class Domain:
         inputs = tags.input_tags
         return cls(
             tables=inputs.two_d_array and not inputs.pairwise,
+            single_output=tags.target_tags.single_output,
             frozen=_holds_a_frozen_part(classifier),
             negative=not inputs.positive_only,
             continuous=not inputs.categorical,
@@ -61,6 +72,8 @@ class Domain:
 
     def objection(self, *, n_classes: int, negative: bool, continuous: bool) -> str:
         """Why a table with these traits is outside the domain, or "" if it is inside."""
+        if not self.single_output:
+            return "the classifier takes several labels a row, not one"
         if not self.tables:
             return "the classifier does not take a table of features"
         if self.frozen:

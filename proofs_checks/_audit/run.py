@@ -142,7 +142,10 @@ def _unrun(name: str, status: Any, reason: str) -> Result:
 
 def _outside_domain(domain: Domain, n_classes: int | None, *, has_data: bool) -> dict[str, str]:
     """The contracts that the tags rule out, each with the reason."""
-    if not has_data and (reason := domain.objection(n_classes=2, negative=False, continuous=False)):
+    reason = domain.objection(n_classes=2, negative=False, continuous=False)
+    if not domain.single_output:
+        return dict.fromkeys(_DESCRIPTIONS, reason)
+    if reason and not has_data:
         return dict.fromkeys(_DESCRIPTIONS, f"{reason}: give data=(X, y)")
     if (n_classes or 2) > 2 and not domain.multiclass:
         return dict.fromkeys(_DESCRIPTIONS, f"the classifier takes two classes, not {n_classes}")

@@ -13,7 +13,7 @@ from proofs_checks._audit.problems import Problem
 from proofs_checks._audit.trial import PLAIN, Violation
 
 # Counted in fits and not in seconds, so that one seed gives one result on every machine.
-_MAX_FITS = 250
+_MAX_FITS = 120
 # Some faults need a long batch or a large sample. A pass that gets nowhere yields to the next.
 _MAX_MISSES = 40
 

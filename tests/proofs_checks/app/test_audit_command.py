@@ -52,11 +52,17 @@ def first_script(output):
 
 
 def test_a_contradiction_exits_1_and_prints_a_script():
-    result = run(CENTROID, "--param", "metric=manhattan")
+    result = run(CENTROID, "--param", "priors=empirical")
     assert result.exit_code == 1
     variables, error = run_here(first_script(result.stdout))
     assert "predict contradicts predict_proba" in str(error)
-    assert variables["classifier"].metric == "manhattan"
+    assert variables["classifier"].priors == "empirical"
+
+
+def test_checks_that_do_not_apply_are_listed_and_do_not_fail():
+    result = run(CENTROID, "--param", "metric=manhattan")
+    assert result.exit_code == 0
+    assert result.stdout.count("skipped: the classifier has no predict_proba") == 4
 
 
 def test_a_users_own_estimators_py_is_audited_and_its_script_runs_elsewhere(folder):

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import StackingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier, SGDClassifier
+from sklearn.multioutput import MultiOutputClassifier
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid, RadiusNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.random_projection import GaussianRandomProjection
@@ -169,6 +171,11 @@ def test_one_seed_gives_one_result_and_the_users_objects_stay_as_they_were():
     assert "random_state=" in by_name(first)[DECISION].script
 
 
+def test_a_classifier_that_has_predict_only_once_fitted_is_audited():
+    stack = StackingClassifier([("sound", specimens.Sound())], cv=2)
+    assert with_status(contracts(stack, data=load_wine(return_X_y=True)), "passed") == EVERY
+
+
 def test_a_pipeline_of_randomised_steps_passes():
     pipeline = make_pipeline(GaussianRandomProjection(2), ExtraTreeClassifier())
     assert with_status(contracts(pipeline, data=load_wine(return_X_y=True)), "passed") == EVERY
@@ -238,6 +245,7 @@ def test_refusing_everything_is_no_success(error, status):
         (specimens.Sound(), {"waive": {f"audit.{name}": "why not" for name in EVERY}}),
         (RidgeClassifier(), {"waive": {f"audit.{name}": "why not" for name in (LABELS, ROWS)}}),
         (SVC(kernel="precomputed"), {}),
+        (MultiOutputClassifier(RidgeClassifier()), {}),
         (specimens.Tagged("binary"), {"loss": 1 - np.eye(3)}),
     ],
 )
