@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -19,7 +20,7 @@ from proofs_checks._engine.property import Property
 from theory.statements import plug_in as statements
 
 from .generated import Generated
-from .problems import CLOSE_CALLS, Problem, Values, lattice_points, problems
+from .problems import CLOSE_CALLS, LOSSES, TIES, Problem, Values, lattice_points, problems
 from .references import rules
 from .trials import REAL_DATA, RULES, RealData, real_data
 
@@ -48,6 +49,28 @@ def observe_decisions(
             "decision": decision,
             "bayes_decision": rules.decide(posterior, problem.loss, problem.ties),
         }
+
+
+class Echo(RegressorMixin, BaseEstimator):
+    """A regressor whose estimate is the query itself, so that any estimate can be put to a rule."""
+
+    def fit(self, X: Any, y: Any) -> "Echo":
+        self.n_features_in_ = X.shape[1]
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return X
+
+
+def observe_echo(_: Any, case: tuple[int, Any, str]) -> Iterator[Values]:
+    """Every posterior in tenths. Many tie on paper, and as doubles differ in their last bits."""
+    size, loss, ties = case
+    tenths = np.array([each for each in product(range(11), repeat=size) if sum(each) == 10]) / 10
+    problem = Problem(np.eye(size), range(size), tenths, size, loss=loss, ties=ties)
+    rule = PlugInClassifier(FrozenEstimator(Echo().fit(tenths, None)))
+    for posterior, decision in zip(tenths, problem.decisions(problem.fit(rule)), strict=True):
+        best = rules.decide(list(map(Fraction, posterior)), loss, ties)
+        yield {"decision": decision, "bayes_decision": best}
 
 
 def observe_real_decisions(subject: Any, case: RealData) -> Iterator[Values]:
@@ -141,6 +164,19 @@ CLAIMS = (
                     effort=0.5,
                 )
                 for name, rule in RULES.items()
+            ),
+            Property(
+                st.tuples(st.just(3), LOSSES[3], TIES),
+                observe_echo,
+                scope="every posterior in tenths",
+                examples=[
+                    (4, None, "first"),
+                    (3, [[0, 0.1, 0.3], [0.3, 0, 0.1], [0.1, 0.3, 0]], "last"),
+                    (3, [[0, 1, 3], [2, 0, 1], [3, 7, 0]], "first"),
+                    (3, [[0, 1, 1], [1, 0, 1], [1, 1, 0]], "last"),
+                    (2, [[0, 0.7], [0.3, 0]], "last"),
+                ],
+                effort=0.2,
             ),
             Property(real_data(costly=True), observe_real_decisions, scope=REAL_DATA),
         ),

@@ -84,6 +84,10 @@ class Generated:
                 return centres[which] + rng.normal(size=size) * 0.03 ** which[:, None]
             case "outliers":  # beyond the range of a float32, once squared
                 return rng.random(size) * np.where(np.arange(size[0]) > self.n, 1e30, 1)[:, None]
+            case "strays":  # the same, in the sample
+                return rng.random(size) * rng.choice([1, 1e30], (size[0], 1), p=[0.99, 0.01])
+            case "siblings":  # that differ in a feature or two
+                return np.where(rng.random(size) < 1 / size[1], rng.random(size), 0.9)
             case "tails":
                 return rng.standard_cauchy(size) ** 3
             case "shell":  # all but equally far from 0, by less than a float32 can tell
@@ -99,6 +103,8 @@ class Generated:
                 return 1.7e9 + rng.integers(0, 50, size)
             case "scales":
                 return rng.integers(-9, 10, size) * 2.0 ** rng.integers(-40, 40, size[1])
+            case "nearly collinear":
+                return rng.integers(-9, 10, (size[0], 1)) + rng.integers(-9, 10, size) / 2**14
             case "collinear":  # with a constant column
                 free = rng.integers(-9, 10, (size[0], (size[1] + 1) // 2))
                 mixing = rng.integers(-2, 3, (free.shape[1], size[1])) * (np.arange(size[1]) > 0)
@@ -108,5 +114,9 @@ class Generated:
     def _weights(self, rng: np.random.Generator) -> list[float] | None:
         if self.weights is None:
             return None
-        choices = {"whole": [0, 1, 2, 7], "decimal": [0.1, 0.3, 2.5], "wide": [1e-30, 1, 0.1, 1e30]}
+        choices = {
+            "whole": [0, 1, 2, 7],
+            "decimal": [0.1, 0.3, 2.5, 2],
+            "wide": [1e-30, 1, 0.1, 1e30],
+        }
         return rng.choice(choices[self.weights], self.n).tolist()

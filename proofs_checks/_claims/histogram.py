@@ -38,7 +38,9 @@ def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Val
     settings = {"n_bins": "auto", "bounds": None, "empty": "prior"} | dict(problem.parameters)
     X, n_bins = problem.rows, settings["n_bins"]
     if n_bins == "auto":
-        n_bins = rules.least_root(problem.votes.sum(), X.shape[1] + 2)
+        # Whole weights count as repeated rows.
+        is_whole = not any(weight % 1 for weight in problem.weights or ())
+        n_bins = rules.least_root(problem.votes.sum() if is_whole else len(X), X.shape[1] + 2)
     counted = X[problem.votes.any(axis=1)]
     ends = settings["bounds"] or (counted.min(axis=0), counted.max(axis=0))
     lows, highs = (map(rules.typed, np.broadcast_to(end, X.shape[1]).tolist()) for end in ends)
@@ -48,10 +50,12 @@ def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Val
 
 
 def near_edges(low: float, high: float, n_bins: int) -> list[float]:
-    """The edges and midpoints of a grid, half a cell beyond it, and the doubles beside an edge."""
+    """The edges and midpoints of a grid, half a cell beyond it, and the doubles beside each."""
     start, width = rules.typed(low), rules.typed(high) - rules.typed(low)
-    steps = [float(start + width * step / (2 * n_bins)) for step in range(-1, 2 * n_bins + 2)]
-    return steps + [math.nextafter(edge, way) for edge in steps[1::2] for way in (-1e300, 1e300)]
+    # Of a fine grid, only the cells at either end and in the middle.
+    places = (i for i in range(-1, 2 * n_bins + 2) if min(i % n_bins, -i % n_bins) < 12)
+    steps = [float(start + width * place / (2 * n_bins)) for place in places]
+    return steps + [math.nextafter(edge, way) for edge in steps for way in (-1e300, 1e300)]
 
 
 _FITTINGS = ["fit", "refit", "partial_fit", "merge"]
@@ -85,6 +89,7 @@ def _grid(n_bins: int, **settings: Any) -> dict[str, Any]:
     return dict(n_bins=n_bins, bounds=(0, 1), **settings)
 
 
+_BOX = {"n_bins": 2, "bounds": ((0, 2), (1, 6))}
 _GAP = Problem([(0.1,), (0.2,), (0.3,)], [0, 0, 1], [(0.9,), (0.1,)], 2, _grid(2))
 _SWEEPS = [edge_sweep(*span, m) for span, m in zip(_SPANS, (10, 4, 7, 3, 5), strict=True)]
 _EXAMPLES = (
@@ -96,12 +101,21 @@ _EXAMPLES = (
     replace(_GAP, weights=[1, 2, 0], parameters={"n_bins": 2}, queries=_GAP.X),
     replace(_GAP, weights=[2**61, 2**61, 1], loss=[[0, 1], [2**62, 0]], fitting="merge"),
     Problem([(0.5, 0), (0.5, 1)], [0, 1], [(0, 0), (1, 1)], 2, {"n_bins": 2}),
+    replace(_GAP, weights=[1, 0, 2], fitting="partial_fit"),
+    replace(_GAP, weights=[1, 1e-30, 1e30], fitting="merge"),
+    Problem([(0.4, 3), (0.6, 3), (0.6, 5)], [0, 1, 2], [(0, 3.9), (1, 0), (1, 4)], 3, _BOX),
+    # Each part brings a class of its own.
+    *(
+        replace(_GAP, y=[2, 0, 1], n_classes=3, labels=labels, listing="sample", fitting=fitting)
+        for labels, fitting in product(("gaps", "strings"), ("partial_fit", "merge"))
+    ),
     *_SWEEPS,
 )
 _LARGE = (
     # "auto" at a perfect power, where a float root is too large, and just past one.
     Generated(3125, 3, "uniform", {}),
-    Generated(28, 1, "uniform", {}),
+    *(Generated(n, 1, "uniform", {}) for n in (1, 2, 8, 9, 27, 28, 64, 65, 200)),
+    Generated(64, 1, "uniform", {}, weights="decimal"),
     Generated(40, 1, "uniform", {}, weights="whole"),
     Generated(5000, 2, "tails", {}, labels="floats"),
     Generated(2000, 2, "clusters", {}, labels="strings", layout="columns"),
@@ -116,9 +130,12 @@ _LARGE = (
     # More cells than rows, keys of several words, and too many bins for a table of edges.
     Generated(900, 3, "edges", _grid(12), n_queries=2000),
     Generated(900, 3, "edges", _grid(60, empty="uniform"), n_queries=1000),
-    Generated(300, 70, "repeats", _grid(2)),
-    Generated(300, 70, "edges", _grid(3)),
-    Generated(900, 1, "edges", _grid(60_000)),
+    *(Generated(900, 70, "siblings", _grid(m), n_queries=150) for m in (2, 4, 5)),
+    Generated(900, 70, "siblings", _grid(2), n_queries=100, fitting="merge"),
+    Generated(300, 6, "siblings", _grid(20_000)),
+    Generated(300, 3, "collinear", {"n_bins": 20_000}),
+    *(edge_sweep(*span, 20_000) for span in _SPANS),
+    Generated(900, 1, "edges", _grid(18_000)),
     Generated(900, 2, "uniform", _grid(20_000)),
     Generated(900, 2, "lattice", {"n_bins": 20_000}),
     Generated(700, 2, "edges", _grid(4), weights="whole"),

@@ -78,7 +78,8 @@ _LARGE = (
     Generated(300, 7, "collinear", {}, weights="whole"),
     Generated(300, 3, "offset", {}, weights="decimal", layout="columns"),
     Generated(500, 2, "lattice", {}, layout="float32"),
-    Generated(20_000, 2, "collinear", {}),
+    Generated(20_000, 3, "collinear", {}),
+    *(Generated(n, 2, "nearly collinear", {}) for n in (30, 1100)),
     # Well conditioned and long, which is solved from the normal equations.
     Generated(140_000, 2, "digits", {}, labels="gaps", copies=9000),
     Generated(1100, 9, "digits", {}, fitting="refit"),

@@ -171,6 +171,7 @@ _SHAPES = [
     "sorted",
     "shell",
     "outliers",
+    "strays",
 ]
 _EXAMPLES = (
     *(replace(problem, parameters={"n_neighbors": 1}) for problem in CLOSE_CALLS),
@@ -201,7 +202,17 @@ _LARGE = (
             (13, "clusters", 7),
         )
     ),
-    *(Generated(50, d, "uniform", {"n_jobs": 2}, copies=6000) for d in (1, 2)),
+    # A small k and thousands of queries, which are searched in packets.
+    *(
+        Generated(500, d, shape, {"n_neighbors": k, "n_jobs": 2}, n_queries=200, copies=copies)
+        for d, shape, k, copies in (
+            (1, "uniform", 16, 1400),
+            (2, "lattice", 5, 45),
+            (3, "clusters", 1, 45),
+            (4, "repeats", 9, 45),
+        )
+    ),
+    Generated(50, 2, "uniform", {"n_neighbors": 20}, copies=6000),
     # More votes than 16 bits hold, and more classes than 8 bits do.
     *(Generated(150_000, d, "uniform", {"n_neighbors": 140_000}, n_queries=4) for d in (1, 2)),
     *(Generated(900, d, "uniform", {}, n_queries=2, n_classes=300) for d in (1, 2, 12)),

@@ -52,6 +52,7 @@ def least_root(number: int, degree: int) -> int:
     return root
 
 
+@lru_cache(maxsize=16)
 def inner_edges(low: Fraction, high: Fraction, n_bins: int) -> list[float]:
     """Each edge is the double nearest its exact value. A range of no width is one bin."""
     steps = range(1, n_bins) if low < high else ()
