@@ -61,16 +61,26 @@ def count_sample(
     n_jobs: int | None,
 ) -> CellCounts:
     """Count a sample. Weights, if any, are positive."""
-    if weights is None and grid.fits_table(max(len(X), _SMALL_TABLE) // n_classes):
-        counts = grid.count(X, codes, n_classes, n_jobs)
-        occupied = np.flatnonzero(counts.any(axis=1))
-        return CellCounts(occupied.reshape(-1, 1), counts[occupied])
-    keys, cells = _distinct(grid.keys(X, n_jobs))
-    slots, size = cells * n_classes + codes, len(keys) * n_classes
+    if not grid.fits_table(max(len(X), _SMALL_TABLE) // n_classes):
+        keys, cells = _distinct(grid.keys(X, n_jobs))
+        return CellCounts(keys, *_add_up(cells, codes, weights, (len(keys), n_classes)))
     if weights is None:
-        return CellCounts(keys, np.bincount(slots, minlength=size).reshape(-1, n_classes))
+        counts, exponent = grid.count(X, codes, n_classes, n_jobs), 0
+    else:
+        cells = grid.keys(X, n_jobs)[:, 0]
+        counts, exponent = _add_up(cells, codes, weights, (grid.n_cells, n_classes))
+    occupied = np.flatnonzero((counts > 0).any(axis=1))
+    return CellCounts(occupied.reshape(-1, 1), counts[occupied], exponent)
+
+
+def _add_up(
+    cells: np.ndarray, codes: np.ndarray, weights: np.ndarray | None, shape: tuple[int, int]
+) -> tuple[np.ndarray, int]:
+    slots, size = cells * shape[1] + codes, shape[0] * shape[1]
+    if weights is None:
+        return np.bincount(slots, minlength=size).reshape(shape), 0
     sums, exponent = _exact_sums(slots, weights, size)
-    return CellCounts(keys, sums.reshape(-1, n_classes), exponent)
+    return sums.reshape(shape), exponent
 
 
 def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

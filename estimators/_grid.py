@@ -59,7 +59,7 @@ class Grid:
 
     def keys(self, X: np.ndarray, n_jobs: int | None) -> np.ndarray:
         """The key of each row's cell, of shape (n_rows, n_words)."""
-        digits = 63 // max((self.n_bins - 1).bit_length(), 1)
+        digits = 63 // (self.n_bins - 1).bit_length() if self.n_bins > 1 else X.shape[1]
         keys = np.zeros((len(X), -(-X.shape[1] // digits)), np.int64)
         if self.n_bins > _MAX_TABULATED_BINS:
             check_finite(X)

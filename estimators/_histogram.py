@@ -161,6 +161,12 @@ class HistogramClassifier(PlugInRule):
             loss = merged._decision.loss
             if loss is not None and np.any(loss[np.ix_(shared, shared)] != part._decision.loss):
                 raise ValueError("Cannot merge models that differ in loss. Give both the same.")
+        if "auto" in (self.n_bins, other.n_bins):
+            warnings.warn(
+                "Each part's size chose the bins, so this model may differ from one fitted on all "
+                "the rows. Set n_bins.",
+                stacklevel=2,
+            )
         return merged
 
     def eta_hat(self, X: ArrayLike) -> np.ndarray:

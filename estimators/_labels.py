@@ -1,6 +1,8 @@
 """Turning labels into codes 0..K-1 without sorting the sample."""
 
+import itertools
 import reprlib
+from collections.abc import Iterator
 from numbers import Real
 from typing import Any
 
@@ -96,9 +98,7 @@ def _factorize(labels: np.ndarray, name: str, n_jobs: int | None) -> tuple[np.nd
     if len(labels) < _SORT_BELOW:
         found, codes = np.unique(labels, return_inverse=True)
     else:
-        firsts, groups = group_rows(_as_words(labels))
-        found, ranks = np.unique(labels[firsts], return_inverse=True)
-        codes = _recode(groups, ranks)
+        found, codes = _factorize_by_hashing(labels, n_jobs)
     if found.dtype.kind in "fmM" and not np.isfinite(found).all():
         _refuse_missing(found[~np.isfinite(found)][0], name)
     return found, codes
@@ -125,6 +125,24 @@ def _factorize_small(
     return np.array(found, dtype=labels.dtype), values
 
 
+def _factorize_by_hashing(labels: np.ndarray, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """Group each block's labels by their bytes, then sort the few that stand for the groups."""
+    codes = np.empty(len(labels), np.int64)
+
+    def work(blocks: Iterator[slice]) -> list[tuple[slice, np.ndarray]]:
+        done = []
+        for rows in blocks:
+            firsts, codes[rows] = group_rows(_as_words(labels[rows]))
+            done.append((rows, labels[rows][firsts]))
+        return done
+
+    parts = list(itertools.chain(*share_rows(work, len(labels), 1 << 15, n_jobs)))
+    found = np.unique(np.concatenate([distinct for _, distinct in parts]))
+    for rows, distinct in parts:
+        codes[rows] = np.searchsorted(found, distinct).take(codes[rows])
+    return found, codes
+
+
 def _factorize_objects(labels: np.ndarray, name: str) -> tuple[np.ndarray, np.ndarray]:
     items = labels.tolist()
     try:
@@ -145,10 +163,9 @@ def _factorize_objects(labels: np.ndarray, name: str) -> tuple[np.ndarray, np.nd
 
 
 def _as_words(labels: np.ndarray) -> np.ndarray:
-    raw = np.ascontiguousarray(labels).view(np.uint8).reshape(len(labels), -1)
-    if padding := -raw.shape[1] % 8:
-        raw = np.pad(raw, ((0, 0), (0, padding)))
-    return raw.view(np.int64)
+    raw = np.ascontiguousarray(labels).view(f"S{labels.itemsize}")
+    padded = raw.astype(f"S{-(-labels.itemsize // 8) * 8}", copy=False)
+    return padded.view(np.int64).reshape(len(labels), -1)
 
 
 def _recode(codes: np.ndarray, new_codes: np.ndarray) -> np.ndarray:

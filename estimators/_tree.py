@@ -6,16 +6,16 @@ import numpy as np
 from joblib import effective_n_jobs
 
 from ._kernels.candidates import SPARE, UNSETTLED
-from ._kernels.packet_search import MAX_POINTS, PACKET, search_packets
+from ._kernels.packet_search import MAX_K, MAX_POINTS, PACKET, search_packets
 from ._kernels.tree_building import CHILD, FAN, LEAF, NO_CHILD, START, UNSPLIT, grow, summarize
 from ._kernels.tree_search import search_tree
 from ._threads import share_rows
 
 # Queries are put in spatial order a block at a time. Larger blocks give closer successors.
 _LEAST_BLOCK, _GREATEST_BLOCK = 1 << 8, 1 << 18
-# Packets pay up to this k and d, where queries are dense among the points. A few queries would
+# Packets pay up to this d, where queries are dense among the points. A few queries would
 # not repay compiling them.
-_PACKET_K, _PACKET_FEATURES, _POINTS_TO_A_QUERY, _LEAST_PACKED = 16, 4, 8, 1 << 12
+_PACKET_FEATURES, _POINTS_TO_A_QUERY, _LEAST_PACKED = 4, 8, 1 << 12
 
 
 class Tree:
@@ -34,7 +34,7 @@ class Tree:
         if block > _LEAST_BLOCK:
             block = min(max(-(-block // effective_n_jobs(n_jobs)), _LEAST_BLOCK), _GREATEST_BLOCK)
         in_packets = (
-            ks[-1] <= _PACKET_K
+            ks[-1] <= MAX_K
             and len(columns) <= _PACKET_FEATURES
             and block >= max(len(codes) // _POINTS_TO_A_QUERY, _LEAST_PACKED)
         )

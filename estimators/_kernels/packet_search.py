@@ -2,8 +2,10 @@
 
 With a small k, a lone search spends its time on branches. Queries that lie together visit the same
 leaves, so they can share those branches, and keep their k least distances by minima and maxima.
-A packet that meets a pile of equal rows, an overflow or too many points is left UNSETTLED.
+A packet that meets an overflow or too many points is left UNSETTLED.
 """
+
+from typing import Any
 
 import numpy as np
 from numba import int64, uint64
@@ -31,13 +33,15 @@ from .tree_building import CHILD, FAN, LEAF, NO_CHILD, START, STOP, TREE
 Arrays = tuple[np.ndarray, ...]
 
 PACKET = 16
+# The greatest k that is quicker in packets. It must not exceed LEAF.
+MAX_K = 16
 # A packet that has measured this many points is too spread out to gain anything.
 MAX_POINTS = 1024
 
 _LARGEST = float(np.finfo(np.float64).max)
 _load, _load_node = loader(PACKET), loader(FAN)
 # Rows of PACKET lanes: the queries' features; their k least distances; the candidates' distances;
-# the counts by class. Then the candidates' classes; the stack's slots and distances; tied.
+# the counts by class. Then the candidates' owners; the stack's slots and distances; tied.
 _SCRATCH = Tuple(
     [writes("float64", 2)] * 4 + [writes(dtype) for dtype in ["int64", "int64", "float64", "int64"]]
 )
@@ -71,9 +75,17 @@ def _gather(tree: Arrays, scratch: Arrays) -> int:
         if node != NO_CHILD:
             depth = _push_children(boxes, node, packet, reach, stack, stack_distances, depth)
             continue
-        measured += stop - start
-        if stop - start > LEAF or measured > MAX_POINTS:
+        is_pile = stop - start > LEAF
+        measured += 1 if is_pile else stop - start
+        if measured > MAX_POINTS:
             return UNSETTLED
+        if is_pile:  # Its box is a point, and it has more rows than k.
+            store(distances, size * PACKET, near)
+            owners[size] = ~int64(slot)
+            size += 1
+            for j in range(len(best)):
+                store(best, j * PACKET, least(_load(best, j * PACKET), near))
+            stop = start
         first = size
         for i in range(uint64(start), uint64(stop)):
             total = zero
@@ -127,6 +139,14 @@ def _push_children(
     return depth + uint64(1)
 
 
+@inlined
+def _count(counts: np.ndarray, code: int, weight: float, distances: Any, radii: Any) -> None:
+    """Add a candidate to its class's two rows: inside each lane's radius, and up to it."""
+    inside, within = code * 2 * PACKET, (code * 2 + 1) * PACKET
+    store(counts, inside, plus(_load(counts, inside), if_at_most(radii, distances, 0.0, weight)))
+    store(counts, within, plus(_load(counts, within), if_at_most(distances, radii, weight, 0.0)))
+
+
 @kernel(
     TREE,
     reads("float64", 2),
@@ -147,6 +167,7 @@ def search_packets(
 ) -> None:
     """Write votes[j, order[i]] for ks[j], which rise, and each query columns[:, i] of each run."""
     packet, best, distances, counts, owners, _, _, tied = scratch
+    census = tree[4]
     for run in range(len(runs)):
         for start in range(runs[run, START], runs[run, STOP], PACKET):
             width = min(runs[run, STOP] - start, PACKET)
@@ -163,10 +184,12 @@ def search_packets(
                 for row in range(len(counts)):
                     store(counts, row * PACKET, filled(radii, 0.0))
                 for i in range(size):
-                    x, at = _load(distances, i * PACKET), owners[i] * 2 * PACKET
-                    store(counts, at, plus(_load(counts, at), if_at_most(radii, x, 0.0, 1.0)))
-                    at += PACKET
-                    store(counts, at, plus(_load(counts, at), if_at_most(x, radii, 1.0, 0.0)))
+                    x = _load(distances, i * PACKET)
+                    if owners[i] >= 0:
+                        _count(counts, owners[i], 1.0, x, radii)
+                    else:
+                        for c in range(len(tied)):
+                            _count(counts, c, float(census[~owners[i], c]), x, radii)
                 for lane in range(width):
                     inside = votes[j, uint64(order[uint64(start + lane)])]
                     for c in range(len(tied)):
