@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+import threading
 from collections.abc import Generator, Iterable
 from contextlib import AbstractContextManager
 from functools import lru_cache
@@ -14,6 +15,10 @@ from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
+
+# Unpickling imports, and two threads that enter one package by different modules can each see it
+# half imported.
+_LOADING = threading.Lock()
 
 
 class Parcel(Generic[T]):
@@ -35,7 +40,10 @@ class Parcel(Generic[T]):
         return {"_packed": self._packed}
 
     def open(self) -> T:
-        return self._value if hasattr(self, "_value") else _unpack(self._packed)
+        if hasattr(self, "_value"):
+            return self._value
+        with _LOADING:
+            return _unpack(self._packed)
 
 
 class _Unsendable:
@@ -57,7 +65,8 @@ _unpack = lru_cache(maxsize=16)(pickle.loads)
 
 def one_thread() -> AbstractContextManager[Any]:
     """Hold BLAS and OpenMP to one thread, since the order of their sums depends on the number."""
-    return _controller(len(sys.modules)).limit(limits=1)
+    with _LOADING:
+        return _controller(len(sys.modules)).limit(limits=1)
 
 
 @lru_cache(maxsize=1)

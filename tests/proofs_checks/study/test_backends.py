@@ -98,8 +98,10 @@ def test_dask_gives_the_same_study_and_fills_the_cache(serial, cluster, tmp_path
 
     with Client(cluster) as client, joblib.parallel_config("dask"):
         with get_task_stream(client) as stream:
-            assert run(cache=tmp_path) == serial
+            result = run(cache=tmp_path)
         assert stream.data
+    assert result.failures == serial.failures
+    assert result == serial
     assert len(list(tmp_path.glob("*/*.json"))) == 21
 
 
