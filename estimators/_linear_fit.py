@@ -1,7 +1,8 @@
 """The least-squares fit to class indicators, to the same bits for any order of the rows.
 
-Columns are centred and brought to one size first, so offsets and units do no harm. A large,
-well-conditioned sample is solved from its normal equations, and any other by QR and SVD.
+Columns are centred and brought to one size first, so offsets and units do no harm. A large
+sample is solved from its normal equations if its columns are well-conditioned, exact dependences
+apart. Any other is solved by QR and SVD.
 """
 
 import math
@@ -88,12 +89,35 @@ def _by_normal_equations(
 
     # A mean product is off by about this much, and the solution by that over the least eigenvalue.
     least_variance = UNIT * n / weight / _NORMAL_EQUATIONS_ERROR
-    variances, axes = np.linalg.eigh(covariance)
+    variances = covariance.diagonal()
     if np.any(variances < least_variance):
         return None
-    slopes = np.zeros((n_classes, d))
-    slopes[:, varying] = (targets @ axes / variances) @ axes.T
+    deviations = np.sqrt(variances)
+    squares, axes = np.linalg.eigh(covariance / np.outer(deviations, deviations))
+    # Each row: a combination of the columns, whose variance is its entry of `squares`.
+    combinations = np.zeros((len(varying), d))
+    combinations[:, varying] = axes.T / deviations
+    kept = squares >= least_variance * (combinations**2).sum(axis=1)
+    if not kept.all():
+        # The rest may be dropped only if constant, as the sum of one-hot columns is.
+        floor = _rank_floor(math.sqrt(squares[-1]), n, d)
+        rest = LinearFit(scale, shift, combinations[~kept] * zoom, np.zeros(np.sum(~kept)))
+        if squares[~kept].max() > _MAX_NOISE**2 or _spread(rest, X) > 2 * floor:
+            return None
+    combinations = combinations[kept]
+    slopes = (targets @ combinations[:, varying].T / squares[kept]) @ combinations
     return LinearFit(scale, shift, slopes * zoom, priors - slopes @ means)
+
+
+def _spread(fit: LinearFit, X: np.ndarray) -> float:
+    """The widest range of any of the fit's values."""
+    extremes = [finite_ranges(fit(X[rows])) for rows in row_blocks(len(X), block_rows(X))]
+    return np.ptp(np.vstack(extremes), axis=0).max()
+
+
+def _rank_floor(largest: float, n: int, d: int) -> float:
+    """A singular value of the standardised columns that rounding alone does not reach."""
+    return _EPSILON * largest * (16 + math.sqrt(n + d))
 
 
 def _by_factoring(
@@ -106,7 +130,7 @@ def _by_factoring(
 ) -> LinearFit:
     n, d = X.shape
     order = _canonical_order(X, codes, roots)
-    blocks = [order[rows] for rows in row_blocks(n, max(1024, 4 * (d + n_classes)))]
+    blocks = [order[rows] for rows in row_blocks(n, max(8192, 16 * (d + n_classes)))]
     weights = roots**2
     priors = np.bincount(codes[order], weights[order], n_classes)
     weight = priors.sum()
@@ -115,11 +139,12 @@ def _by_factoring(
 
     # The column of ones comes first, so the rest of the triangle is centred beyond what the
     # rounded shift achieves.
-    triangle = np.empty((0, 1 + d + n_classes))
+    triangles = []
     for rows in blocks:
         indicators = codes[rows, None] == np.arange(n_classes)
         block = np.hstack([np.ones((len(rows), 1)), X[rows] * scale - shift, indicators - priors])
-        triangle = np.linalg.qr(np.vstack([triangle, block * roots[rows, None]]), mode="r")
+        triangles.append(_triangle(block * roots[rows, None]))
+    triangle = _triangle(np.vstack(triangles))
     means = triangle[0, 1 : d + 1] / triangle[0, 0]
     features, targets = triangle[1 : d + 1, 1 : d + 1], triangle[1 : d + 1, d + 1 :]
 
@@ -131,7 +156,7 @@ def _by_factoring(
         left, sizes, right = np.linalg.svd(features[:, varying] / norms, full_matrices=False)
         # Columns that are dependent but for the rounding of their own values count as dependent.
         noise = _EPSILON * (1 + np.abs(shift[varying]) * math.sqrt(weight) / norms)
-        floor = _EPSILON * sizes[0] * (16 + math.sqrt(n + d))
+        floor = _rank_floor(sizes[0], n, d)
         kept = sizes > floor + np.minimum(np.abs(right) @ noise, _MAX_NOISE)
         slopes[:, varying] = (targets.T @ left[:, kept] / sizes[kept]) @ right[kept] / norms
     return LinearFit(scale, shift, slopes, priors - slopes @ means)
@@ -143,3 +168,17 @@ def _canonical_order(X: np.ndarray, codes: np.ndarray, roots: np.ndarray) -> np.
     hash_rows(X.view(np.int64), hashes)
     hash_rows(np.column_stack([hashes, codes, roots.view(np.int64)]), hashes)
     return np.argsort(hashes)
+
+
+def _triangle(rows: np.ndarray) -> np.ndarray:
+    """R of the QR factoring, by a tree of short ones.
+
+    In one long factoring, repeated values make rounding errors that add up instead of cancelling,
+    and dependent columns then look independent.
+    """
+    width = rows.shape[1]
+    height = max(128, 4 * width)
+    while len(rows) > height:
+        stack = np.pad(rows, ((0, -len(rows) % height), (0, 0))).reshape(-1, height, width)
+        rows = np.linalg.qr(stack, mode="r").reshape(-1, width)
+    return np.linalg.qr(rows, mode="r")

@@ -159,8 +159,10 @@ def test_memory_is_not_queries_times_k(d):
     X, y, queries = problem("uniform", 3000, 3000, d)
     rule = KNNClassifier(2000).fit(X, y)
     rule.predict(queries[:1])
-    tracemalloc.start()
-    rule.predict(queries)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 3000 * 2000  # Not one byte a neighbour.
+    peaks = []
+    for n_queries in (1000, 3000):
+        tracemalloc.start()
+        rule.predict(queries[:n_queries])
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert (peaks[1] - peaks[0]) / 2000 < 200  # Bytes for each further query, of 2,000 neighbours.
