@@ -15,7 +15,7 @@ from ._calculus.points import constant_sign
 from ._distribution import Distribution, GriddedDistribution, as_float, check_distribution
 from ._errors import naming
 from ._loss import as_loss
-from ._numbers import as_count, as_rational
+from ._numbers import Floats, as_count, as_rational
 
 MOST_CELLS, MOST_EXACT_CELLS = 1_000_000, 10_000
 
@@ -41,8 +41,13 @@ def read_grid(distribution: Any, n_bins: Any, exact: bool) -> tuple[GriddedDistr
     return distribution, bins
 
 
-def cell_probabilities(distribution: Distribution, n_bins: int, *, exact: bool = True) -> Any:
+def cell_probabilities(
+    distribution: Distribution, n_bins: int, *, exact: bool = True, edges: ArrayLike | None = None
+) -> Any:
     """P(X in cell, Y = k), of shape (n_bins**d, K): tuples of exact numbers, or a float array.
+
+    With `exact=False`, `edges` of shape (d, n_bins + 1) can replace the even grid, as with the
+    `edges_` of a fitted HistogramClassifier. The outer cells then run on without end.
 
     Examples
     --------
@@ -52,9 +57,25 @@ def cell_probabilities(distribution: Distribution, n_bins: int, *, exact: bool =
     """
     gridded, bins = read_grid(distribution, n_bins, exact)
     with naming("the cells' probabilities", exact):
+        if edges is not None:
+            return gridded._table_between(_inner_edges(edges, gridded.n_features, bins, exact))
         if exact:
             return tuple(map(tuple, gridded._cell_table(bins)))
         return gridded._float_cell_table(bins)
+
+
+def _inner_edges(edges: ArrayLike, n_features: int, n_bins: int, exact: bool) -> Floats:
+    if exact:
+        raise ValueError("edges are floats, so the probabilities are too. Pass exact=False.")
+    table = np.atleast_2d(np.asarray(edges, dtype=float))
+    if table.shape != (n_features, n_bins + 1):
+        raise ValueError(
+            f"edges has shape {np.shape(edges)}. Give shape ({n_features}, {n_bins + 1}): "
+            "a row of n_bins + 1 for each feature."
+        )
+    if not (table[:, 1:] >= table[:, :-1]).all():
+        raise ValueError("edges has NaN, or a row that falls. Give each row in increasing order.")
+    return table[:, 1:-1]
 
 
 def eta_bar(distribution: Distribution, n_bins: int, *, exact: bool = True) -> Any:
@@ -122,7 +143,13 @@ def histogram_approximation_error(
     >>> histogram_approximation_error(named("linear"), 5)
     1/20
     """
-    gridded, bins = read_grid(distribution, n_bins, exact)
+    gridded, bins = read_grid(distribution, n_bins, exact=False)
+    if bins**gridded.n_features > MOST_EXACT_CELLS:
+        raise ValueError(
+            f"n_bins is {bins}, which makes {bins**gridded.n_features:,} cells, and the limit "
+            f"for the approximation error is {MOST_EXACT_CELLS:,}. Use fewer bins, or "
+            "holder_bound."
+        )
     levels = eta_bar(distribution, bins, exact=exact)
     with naming("the approximation error", exact):
         if exact:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._calculus.balls import constant_ball
 from ._calculus.limits import precision
 from ._errors import NoClosedFormError
-from ._loss import Loss, as_loss, largest
+from ._loss import Loss, as_loss
 from ._numbers import Floats, as_count, as_points
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
@@ -136,8 +136,11 @@ class Distribution(ABC):
     def _bayes_risk(self, loss: Loss) -> sp.Expr: ...
 
     @abstractmethod
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
-        """E score(eta(X)), numerically, for a score within +-scale."""
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
+        """E score(eta(X)) in floats, for the conditional risk of some rule under this loss.
+
+        The score is smooth, except where the Bayes decision changes.
+        """
 
     @abstractmethod
     def _describe(self) -> str: ...
@@ -153,11 +156,7 @@ class Distribution(ABC):
     def _restore(self, arguments: str) -> None: ...
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
-        return self._estimate_mean(least_cost(loss), largest(loss))
-
-    def _estimate_vote(self, score: Score, loss: Loss) -> Estimate:
-        """The mean of a smooth score that may turn sharply where the Bayes decision changes."""
-        return self._estimate_mean(score, largest(loss))
+        return self._estimate_mean(least_cost(loss), loss)
 
     def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
         """E polynomial(eta(X)), exactly. `score` is the same function in floats, for a check."""
@@ -194,6 +193,10 @@ class GriddedDistribution(Distribution):
 
     @abstractmethod
     def _float_cell_table(self, n_bins: int) -> Floats: ...
+
+    @abstractmethod
+    def _table_between(self, inner_edges: Floats) -> Floats:
+        """The float table for cells with these edges, of shape (d, n_bins - 1)."""
 
     @abstractmethod
     def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
@@ -260,11 +263,16 @@ def as_float(estimate: Estimate, scale: float = 1.0) -> float:
     return estimate.value
 
 
-def cell_indices(X: Floats, n_bins: int) -> NDArray[np.intp]:
+def even_edges(n_features: int, n_bins: int) -> Floats:
+    """The inner edges of the grid, each the double nearest its exact value."""
+    return np.tile(np.arange(1, n_bins) / n_bins, (n_features, 1))
+
+
+def cell_indices(X: Floats, inner_edges: Floats) -> NDArray[np.intp]:
     """The cell of each point, with the last feature varying fastest."""
     indices = np.zeros(len(X), dtype=np.intp)
-    for column in X.T:
-        indices = indices * n_bins + np.searchsorted(np.arange(1, n_bins) / n_bins, column, "right")
+    for column, edges in zip(X.T, inner_edges, strict=True):
+        indices = indices * (len(edges) + 1) + np.searchsorted(edges, column, "right")
     return indices
 
 

@@ -19,6 +19,7 @@ from ._distribution import (
     Score,
     Table,
     cell_indices,
+    even_edges,
     rounded,
 )
 from ._loss import Loss, costs
@@ -140,7 +141,10 @@ class FiniteDistribution(GriddedDistribution):
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
         return rounded(self._bayes_risk(loss))
 
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
+        return self._float_mean(score)
+
+    def _float_mean(self, score: Score) -> Estimate:
         terms = self._float_joint.sum(axis=1) * score(self._float_posteriors)
         return Estimate(float(terms.sum()), 1e-13 * float(np.abs(terms).sum()), "quadrature")
 
@@ -154,26 +158,32 @@ class FiniteDistribution(GriddedDistribution):
             total += mass * sum(c * prod(map(pow, posterior, powers)) for powers, c in terms)
         return as_rational(total)
 
+    def _cells(self, n_bins: int) -> NDArray[np.intp]:
+        return cell_indices(self.points, even_edges(self.n_features, n_bins))
+
     def _cell_table(self, n_bins: int) -> Table:
         table = [[sp.S.Zero] * self.n_classes] * n_bins**self.n_features
-        for cell, row in zip(cell_indices(self.points, n_bins), self.joint, strict=True):
+        for cell, row in zip(self._cells(n_bins), self.joint, strict=True):
             table[cell] = [a + b for a, b in zip(table[cell], row, strict=True)]
         return table
 
     def _float_cell_table(self, n_bins: int) -> Floats:
-        table = np.zeros((n_bins**self.n_features, self.n_classes))
-        np.add.at(table, cell_indices(self.points, n_bins), self._float_joint)
+        return self._table_between(even_edges(self.n_features, n_bins))
+
+    def _table_between(self, inner_edges: Floats) -> Floats:
+        table = np.zeros(((inner_edges.shape[1] + 1) ** self.n_features, self.n_classes))
+        np.add.at(table, cell_indices(self.points, inner_edges), self._float_joint)
         return table
 
     def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
         gaps = []
-        for cell, row in zip(cell_indices(self.points, n_bins), self.joint, strict=True):
+        for cell, row in zip(self._cells(n_bins), self.joint, strict=True):
             gaps += [abs(p - sum(row) * level) for p, level in zip(row, levels[cell], strict=True)]
         return sp.Add(*gaps) / 2
 
     def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate:
-        own = levels[cell_indices(self.points, n_bins)]
-        return self._estimate_mean(lambda posterior: np.abs(posterior - own).sum(axis=1) / 2, 1)
+        own = levels[self._cells(n_bins)]
+        return self._float_mean(lambda posterior: np.abs(posterior - own).sum(axis=1) / 2)
 
     def _describe(self) -> str:
         joint = ", ".join(f"[{', '.join(map(str, row))}]" for row in self._rows)

@@ -14,7 +14,7 @@ from ._errors import naming
 from ._loss import TIES, Loss, as_loss, ballots, decider, largest
 from ._numbers import Floats, as_choice, as_count
 
-LARGEST_K, LARGEST_EXACT_K = 10**9, 1000
+LARGEST_K, LARGEST_EXACT_K = 100_000, 1000
 MOST_BALLOTS = 6000
 
 _BLOCK = 2**18
@@ -54,7 +54,7 @@ def knn_limit_risk(
     with naming("the limit risk", exact):
         if exact:
             return distribution._mean(_polynomial(k, matrix, ties), score, largest(matrix))
-        estimate = distribution._estimate_vote(score, matrix)
+        estimate = distribution._estimate_mean(score, matrix)
     return as_float(estimate, largest(matrix))
 
 

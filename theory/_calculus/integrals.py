@@ -1,6 +1,6 @@
 """Integrals of smooth formulas over regions: in closed form, or enclosed by Arb."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import prod
 
@@ -25,6 +25,7 @@ from .ring import (
 )
 
 _TOLERANCE = 2.0**-80
+_SLICES = 2**14
 
 
 def exact_integral(pieces: Iterable[tuple[Cell, sp.Expr]]) -> sp.Expr:
@@ -103,4 +104,16 @@ def _enclose(expr: sp.Expr, x: sp.Symbol, low: Point, high: Point, bound: float)
 
     a, b = low.ball.mid(), high.ball.mid()
     inner = acb.integral(integrand, a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE * bound).real
-    return inner + arb(0, bound) * (low.ball.rad() + high.ball.rad())
+    return inner + arb(0, bound) * (low.ball.rad() + high.ball.rad() + _TOLERANCE)
+
+
+def crude_enclosure(region: Region, options: Sequence[sp.Expr], bound: float) -> arb:
+    """A ball around the integral of the least option, from its range on many short intervals."""
+    ((x, (low, high)),) = region.sides.items()
+    start, width = low.ball.mid(), (high.ball.mid() - low.ball.mid()) / _SLICES
+    total = arb(0, bound) * (low.ball.rad() + high.ball.rad())
+    for i in range(_SLICES):
+        box = {x: ((start + i * width).lower(), (start + (i + 1) * width).upper())}
+        least, most = map(min, zip(*(value_range(each, box) for each in options), strict=True))
+        total += width * max(least, arb(-bound)).union(min(most, arb(bound)))
+    return total

@@ -73,8 +73,10 @@ def within(seconds: float, calculate: Callable[[], T]) -> T:
 
 
 def _cancel(worker: threading.Thread, result: "Future[T]") -> None:
-    if worker.is_alive() and not result.done():
+    """More than once, since a bare `except` in a library can swallow the first."""
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while worker.is_alive() and not result.done() and time.monotonic() < deadline:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(worker.ident or 0), ctypes.py_object(_Cancelled)
         )
-        worker.join(_GRACE_SECONDS)
+        worker.join(_GRACE_SECONDS / 4)

@@ -1,6 +1,7 @@
 """Open subsets of the unit cube, and how the sign of a formula divides them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,9 +9,9 @@ import sympy as sp
 from flint import arb, fmpq
 
 from .._errors import NoClosedFormError
-from .balls import Range, evaluate, value_range
-from .points import ONE, ZERO, Point, between, constant_sign, is_zero
-from .ring import factorise, is_polynomial, symbols_of, univariate
+from .balls import Range, evaluate, midpoint, value_range
+from .points import ONE, ZERO, Point, between, constant_sign, is_zero, rational_point
+from .ring import factorise, generators, is_polynomial, symbols_of, univariate
 from .zeros import cut
 
 Side = tuple[Point, Point]
@@ -18,6 +19,10 @@ Sample = Mapping[sp.Symbol, fmpq]
 
 # Places that no ordinary formula singles out.
 _SHARES = (fmpq(1, 2), fmpq(389, 1009), fmpq(733, 1013), fmpq(127, 1019))
+
+_ENTIRE = (sp.sin, sp.cos, sp.exp, sp.erf, sp.erfc, sp.atan)
+_LEVEL = sp.Dummy("u", real=True)
+_WIDEST_ARGUMENT = 1000
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,43 @@ def _split_by_factor(region: Region, factor: sp.Expr) -> list[tuple[Region, int]
     least, most = value_range(factor, region.box())
     if least >= 0 or most <= 0:
         return [(region, 1 if least >= 0 else -1)]
+    with suppress(NoClosedFormError):
+        if inner := _only_argument(factor):
+            return _split_by_level(region, factor, inner)
     return [(Region(region.sides, (*region.signs, (factor, sign))), sign) for sign in (-1, 1)]
+
+
+def _only_argument(factor: sp.Expr) -> sp.Expr | None:
+    """The u of a factor such as exp(u) - 1 or sin(u) + cos(u), which is smooth for every real u."""
+    parts = [part for part in generators(factor) if part.free_symbols]
+    if all(part.func in _ENTIRE and part.args == parts[0].args for part in parts):
+        return parts[0].args[0]
+    return None
+
+
+def _split_by_level(region: Region, factor: sp.Expr, inner: sp.Expr) -> list[tuple[Region, int]]:
+    """The factor changes sign where its argument passes a constant, which is a simpler boundary."""
+    ends = value_range(inner, region.box())
+    if not ends[1] - ends[0] < _WIDEST_ARGUMENT:
+        raise NoClosedFormError(f"{inner} ranges too widely")
+    outer = factor.xreplace({inner: _LEVEL})
+    low, high = (
+        rational_point(midpoint(end) + slack) for end, slack in zip(ends, (-1, 1), strict=True)
+    )
+    levels = cut(outer, low, high)
+
+    def bisect(part: Region, first: int, last: int) -> list[tuple[Region, int]]:
+        if last == first + 1:
+            return [(part, _sign_between(outer, _LEVEL, levels[first], levels[last]))]
+        middle = (first + last) // 2
+        sides = split(part, inner - levels[middle].exact)
+        return [
+            signed
+            for side, sign in sides
+            for signed in bisect(side, *((first, middle) if sign < 0 else (middle, last)))
+        ]
+
+    return bisect(region, 0, len(levels) - 1)
 
 
 def _sign_between(factor: sp.Expr, x: sp.Symbol, low: Point, high: Point) -> int:

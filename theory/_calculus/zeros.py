@@ -17,7 +17,7 @@ from .limits import BITS
 from .points import Point, polynomial_zeros
 from .ring import CACHE, is_polynomial, symbols_of
 
-_MOST_INTERVALS = 50_000
+_MOST_INTERVALS = 20_000
 _SLIVER = 2.0**-100
 # Not a half, so that a cut hardly ever lands on a zero.
 _CUT = 0.4871394137

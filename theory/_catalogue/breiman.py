@@ -3,13 +3,13 @@
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
-from scipy.special import erfcx, log_ndtr
+from scipy.special import erfcx
 
 from .._distribution import Distribution, Estimate, Score
 from .._errors import NoClosedFormError
 from .._gaussian.mixture import Mixture, softmax
 from .._gaussian.quadrature import over_plane
-from .._loss import Loss
+from .._loss import Loss, largest
 from .._numbers import Floats
 
 _BLOCK = 2**11
@@ -35,8 +35,8 @@ class Threenorm(Distribution):
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
         raise NoClosedFormError("the boundary is curved")
 
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
-        return self._mixture.mean(score, scale)
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
+        return self._mixture.mean(score, largest(loss))
 
     def _latex(self) -> str:
         return (
@@ -71,7 +71,8 @@ class Waveform(Distribution):
     def _eta(self, X: Floats) -> Floats:
         # Past this size the squares overflow, and only the direction matters.
         sizes = np.maximum(np.abs(X).max(axis=1, keepdims=True) / 1e100, 1)
-        return softmax(_log_ratios((X / sizes - _WAVES[0]) @ _PLANE)).T
+        corners, rests = _log_ratios((X / sizes - _WAVES[0]) @ _PLANE)
+        return softmax(corners - corners.max(axis=0) + rests).T
 
     def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]:
         y, shares = rng.integers(3, size=n, dtype=np.intp), rng.random((n, 1))
@@ -83,13 +84,13 @@ class Waveform(Distribution):
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
         raise NoClosedFormError("the boundaries are curved")
 
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
         def f(Z: Floats) -> Floats:
-            joint = np.exp(_log_ratios(Z) - np.einsum("ij,ij->i", Z, Z) / 2) / (6 * np.pi)
+            joint = np.exp(np.add(*_log_ratios(Z)) - np.einsum("ij,ij->i", Z, Z) / 2) / (6 * np.pi)
             density = joint.sum(axis=0)
             return density * score((joint / density).T)
 
-        corners = (_WAVES - _WAVES[0]) @ _PLANE
+        corners, scale = (_WAVES - _WAVES[0]) @ _PLANE, largest(loss)
         u, v = (np.arange(each.min() - 8, each.max() + 10, 2) for each in corners.T)
         value, error = over_plane(f, u, lambda at: np.tile(v, (len(at), 1)), 1e-9 * scale)
         return Estimate(value, error + 1e-12 * scale, "quadrature")
@@ -111,19 +112,20 @@ class Waveform(Distribution):
         """There are no parameters."""
 
 
-def _log_ratios(Z: Floats) -> Floats:
-    """The log of each class's density in the plane, over the standard normal density."""
-    rows = []
+def _log_ratios(Z: Floats) -> tuple[Floats, Floats]:
+    """The log of each class's density in the plane over the standard normal one, as two terms.
+
+    The first is that of the side's nearer end. Far out it is huge, and two classes share it.
+    """
+    corners, rests = [], []
     for start, end in zip(_FLAT_STARTS, _FLAT_ENDS, strict=True):
         length = np.linalg.norm(end - start)
         along = (Z - start) @ ((end - start) / length)
-        # Measured from the nearer end, where t**2/2 + log Phi(t) can be had without cancellation.
+        at_start, at_end = (Z @ corner - corner @ corner / 2 for corner in (start, end))
+        corners.append(np.where(along < length / 2, at_start, at_end))
         t = np.minimum(along, length - along)
-        nearer = np.where(
-            along < length / 2, Z @ start - start @ start / 2, Z @ end - end @ end / 2
-        )
-        beyond = np.exp(np.minimum(log_ndtr(t - length) - log_ndtr(t), -(length**2) / 8))
-        rows.append(
-            nearer + np.log(erfcx(-t / np.sqrt(2)) * (1 - beyond) * np.sqrt(np.pi / 2) / length)
-        )
-    return np.array(rows)
+        # Phi(t) - Phi(t - length), over the normal density at t, by Mills's ratio.
+        near, far = erfcx(-t / np.sqrt(2)), erfcx((length - t) / np.sqrt(2))
+        mass = np.sqrt(np.pi / 2) * (near - far * np.exp(length * (t - length / 2)))
+        rests.append(np.log(mass / length))
+    return np.array(corners), np.array(rests)

@@ -110,8 +110,8 @@ class GaussianClasses(Distribution):
         value = right + overlap + min(a + b, 0)
         return Estimate(float(value), error + 1e-15 * largest(loss), "quadrature")
 
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
-        return self._mixture.mean(score, scale)
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
+        return self._mixture.mean(score, largest(loss))
 
     def _describe(self) -> str:
         if self.n_features <= _LARGEST_SHOWN:

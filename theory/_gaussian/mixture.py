@@ -160,12 +160,12 @@ class Mixture:
             )
 
         outer_knots = _knots(self.means[:, :1].T, first, 2)[0]
-        value, error = over_plane(self._weighted(score), outer_knots, inner_knots, 1e-8 * scale)
-        return value, error
+        return over_plane(self._weighted(score), outer_knots, inner_knots, 1e-8 * scale)
 
     def _monte_carlo(self, score: Score, scale: float) -> Estimate:
         """Each component gets points of its own, so that a rare one is not missed."""
-        rng, size = np.random.default_rng(0), _MONTE_CARLO_POINTS // len(self.weights) // _BLOCK + 1
+        n_points = min(_MONTE_CARLO_POINTS, 32 * _MONTE_CARLO_POINTS // self.n_features)
+        rng, size = np.random.default_rng(0), n_points // len(self.weights) // _BLOCK + 1
         value = variance = 0.0
         for weight, mean, root in zip(self.weights, self.means, self._roots, strict=True):
             blocks = (rng.standard_normal((_BLOCK, self.n_features)) for _ in range(size))
@@ -205,10 +205,9 @@ class Mixture:
 
 def _knots(centres: Floats, spreads: Floats, step: float) -> Floats:
     """For each row of centres, the ends of panels at most `step` deviations of any normal wide."""
-    offsets = np.arange(-_REACH, _REACH + step / 2, step)
     # Normals of like width share a lattice, so their panels coincide.
     units = step * 2.0 ** np.floor(np.log2(spreads) + 1e-9)
-    count = np.ceil(spreads * step / units * (len(offsets) // 2)).astype(int)
+    count = np.ceil(_REACH * spreads / units).astype(int)
     rows = [
         (np.round(centre / unit)[:, np.newaxis] + np.arange(-n - 1, n + 2)) * unit
         for centre, unit, n in zip(centres.T, units, count, strict=True)

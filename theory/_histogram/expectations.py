@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from math import comb
+from math import comb, lcm
 from typing import Any
 
 import sympy as sp
@@ -65,8 +65,10 @@ def histogram_risk(
     table = Counter(map(tuple, cell_probabilities(distribution, n_bins, exact=exact)))
     _check_terms(size, comb(size + K, K) * len(table), K)
     if not exact:
-        return float(sums.risk(list(table.items()), number=float, **settings))
-    return _exactly(table, lambda cells, _: sums.risk(cells, number=to_fmpq, **settings))
+        return float(sums.risk(list(table.items()), 1, number=float, **settings))
+    return _exactly(
+        table, size, lambda cells, whole, _: sums.risk(cells, whole, number=to_fmpq, **settings)
+    )
 
 
 def histogram_estimation_error(
@@ -89,7 +91,7 @@ def histogram_estimation_error(
         return windows.estimation_error(table, size, empty)
     cells = Counter(table)
     _check_terms(size, size * distribution.n_classes * len(cells), 2)
-    return _exactly(cells, partial(sums.estimation_error, n=size, empty=empty))
+    return _exactly(cells, size, partial(sums.estimation_error, n=size, empty=empty))
 
 
 def _read(distribution: Any, n: Any, n_bins: Any, empty: Any, exact: bool) -> tuple[int, str]:
@@ -118,18 +120,19 @@ def _check_terms(n: int, n_terms: int, n_classes: int) -> None:
 
 
 def _exactly(
-    table: Counter[tuple[sp.Expr, ...]], total: Callable[[sums.Cells, sums.Sign], Any]
+    table: Counter[tuple[sp.Expr, ...]], n: int, total: Callable[[sums.Cells, Any, sums.Sign], Any]
 ) -> sp.Expr:
-    """Add up in FLINT: in rationals, or else in polynomials of the constants that occur."""
+    """Add up in FLINT: in whole numbers, or else in polynomials of the constants that occur."""
     entries = [p for row in table for p in row]
     if all(p.is_Rational for p in entries):
-        cells = [(tuple(map(to_fmpq, row)), repeats) for row, repeats in table.items()]
-        return to_rational(total(cells, lambda x: (x > 0) - (x < 0)))
+        whole = lcm(*(p.q for p in entries))
+        cells = [([to_fmpq(p) * whole for p in row], repeats) for row, repeats in table.items()]
+        return to_rational(total(cells, whole, lambda x: (x > 0) - (x < 0)) / whole ** (n + 1))
 
     def calculate() -> sp.Expr:
         ring = Ring(entries)
         cells = [(tuple(map(ring.lift, row)), repeats) for row, repeats in table.items()]
-        return ring.lower(total(cells, lambda x: constant_sign(ring.lower(x))))
+        return ring.lower(total(cells, 1, lambda x: constant_sign(ring.lower(x))))
 
     with naming("the sum over samples", exact=True):
         return within(SECONDS, calculate)

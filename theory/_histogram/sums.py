@@ -1,4 +1,7 @@
-"""Finite sums over the counts in a cell. They need only +, - and *, so any number type serves."""
+"""Finite sums over the counts in a cell. They need only +, - and *, so any number type serves.
+
+Each is homogeneous of degree n + 1 in the probabilities, which may therefore total any `whole`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, repeat
@@ -25,7 +28,14 @@ def _priors(cells: Cells) -> list[Any]:
 
 
 def risk(
-    cells: Cells, *, n: int, loss: Loss, empty: str, ties: str, number: Callable[[Any], Any]
+    cells: Cells,
+    whole: Any,
+    *,
+    n: int,
+    loss: Loss,
+    empty: str,
+    ties: str,
+    number: Callable[[Any], Any],
 ) -> Any:
     K, priors, decide = len(loss), _priors(cells), decider(loss, ties)
     matrix = [[number(as_rational(entry)) for entry in row] for row in loss]
@@ -43,7 +53,7 @@ def risk(
 
     total = 0
     for row, repeats in cells:
-        cost, missed = costs(row, matrix), _powers(1 - sum(row), n)
+        cost, missed = costs(row, matrix), _powers(whole - sum(row), n)
         inside = [_powers(p, n) for p in row]
         if empty == "uniform":
             value = missed[n] * cost[decide((1,) * K)]
@@ -57,16 +67,16 @@ def risk(
     return total
 
 
-def estimation_error(cells: Cells, sign: Sign, *, n: int, empty: str) -> Any:
+def estimation_error(cells: Cells, whole: Any, sign: Sign, *, n: int, empty: str) -> Any:
     priors, total = _priors(cells), 0
     for row, repeats in cells:
         mass = sum(row)
-        missed = _powers(1 - mass, n)
+        missed = _powers(whole - mass, n)
         for own, prior in zip(row, priors, strict=True):
             if empty == "uniform":
                 guesses = [(missed[n], fmpq(1, len(row)))]
             else:
-                hits, misses = _powers(prior - own, n), _powers(1 - mass - prior + own, n)
+                hits, misses = _powers(prior - own, n), _powers(whole - mass - prior + own, n)
                 guesses = [(hits[s] * misses[n - s] * comb(n, s), fmpq(s, n)) for s in range(n + 1)]
             gaps = ((chance, mass * guess - own) for chance, guess in guesses)
             value = sum(chance * gap * sign(gap) for chance, gap in gaps)

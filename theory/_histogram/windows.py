@@ -49,8 +49,12 @@ def binomial_mass(s: Any, n: Any, q: Floats) -> Floats:
 
 def _at_most(s: Any, n: Any, q: Floats) -> Floats:
     """P(Binomial(n, q) <= s)."""
-    inner = betaincc(np.maximum(s + 1.0, 1), np.maximum(n - s * 1.0, 1), q)
-    return np.where(s < 0, 0.0, np.where(s >= n, 1.0, inner))
+    s, n, q = np.broadcast_arrays(s * 1.0, n * 1.0, q)
+    result = np.where(s < n * q, 0.0, 1.0)
+    # Hoeffding's inequality settles the others.
+    close = (2 * (s - n * q) ** 2 < _NEGLIGIBLE * n) & (s >= 0) & (s < n)
+    result[close] = betaincc(s[close] + 1, (n - s)[close], q[close])
+    return result
 
 
 def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts, Floats]]:

@@ -1,7 +1,8 @@
 """The public class. Its neighbours in this package do the work."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -23,12 +24,13 @@ from .._distribution import (
     from_srepr,
     least_cost,
 )
+from .._errors import NoClosedFormError
 from .._loss import Loss, costs, largest
 from .._numbers import Floats, as_rational
 from . import grid
 from .envelope import Envelope
 from .formulas import read_formula, read_posterior, read_variables
-from .integration import Parts, enclosed_mean, exact_mean, numerical_mean
+from .integration import Parts, crudely_enclosed, enclosed_mean, exact_mean, numerical_mean
 from .law import PATIENCE, Law
 from .validity import ROUNDING, check_total, check_values
 
@@ -72,16 +74,14 @@ class SymbolicDistribution(GriddedDistribution):
         self._law = Law(eta, features, density)
         self.n_features, self.n_classes = len(features), self._law.n_classes
         self._exact_table = lru_cache(_TABLES_KEPT)(partial(grid.exact_table, self._law))
-        self._float_table = lru_cache(_TABLES_KEPT)(
-            partial(grid.float_table, self._law, bound=self._bound)
-        )
 
     @cached_property
     def _envelope(self) -> Envelope:
         return Envelope(self._law)
 
-    def _bound(self) -> float:
-        return 1.0 if self._law.density.is_number else self._envelope.bound
+    def _bound(self, scale: float = 1.0) -> float:
+        """Above the density times any score within +-scale."""
+        return (1.0 if self._law.density.is_number else self._envelope.bound) * scale * (1 + 1e-12)
 
     def _eta(self, X: Floats) -> Floats:
         if X.size and (X.min() < 0 or X.max() > 1):
@@ -118,14 +118,20 @@ class SymbolicDistribution(GriddedDistribution):
         return exact_mean(partial(self._least_costs, loss), integrand, largest(loss))
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
-        score = least_cost(loss)
-        return self._estimate(
-            partial(self._least_costs, loss), lambda _, p: score(p), largest(loss)
-        )
+        score, scale = least_cost(loss), largest(loss)
+        try:
+            return self._estimate(partial(self._least_costs, loss), lambda _, p: score(p), scale)
+        except NoClosedFormError:  # the crossings on a line could not be isolated
+            matrix = [list(map(as_rational, row)) for row in loss]
+            options = [
+                (piece.region, [piece.density * cost for cost in costs(piece.posterior, matrix)])
+                for piece in self._law.pieces
+            ]
+            return crudely_enclosed(options, self._bound(scale))
 
     def _estimate(self, parts: Parts, score: Any, scale: float) -> Estimate:
         if len(self._law.variables) == 1:
-            return enclosed_mean(parts, self._bound() * scale * (1 + 1e-12))
+            return enclosed_mean(parts, self._bound(scale))
         integrand = self._law.weighted(score)
         return numerical_mean(self._law, lambda: [r for r, _ in parts()], integrand, scale)
 
@@ -137,17 +143,18 @@ class SymbolicDistribution(GriddedDistribution):
 
         return exact_mean(parts, self._law.weighted(lambda _, p: score(p)), scale)
 
-    def _estimate_mean(self, score: Score, scale: float) -> Estimate:
-        integrand = self._law.weighted(lambda _, posterior: score(posterior))
-        return numerical_mean(
-            self._law, lambda: [p.region for p in self._law.pieces], integrand, scale
-        )
+    def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
+        def by_quadrature(f: Score) -> Estimate:
+            integrand = self._law.weighted(lambda _, posterior: f(posterior))
+            return numerical_mean(self._law, regions, integrand, largest(loss))
 
-    def _estimate_vote(self, score: Score, loss: Loss) -> Estimate:
-        integrand = self._law.weighted(lambda _, posterior: score(posterior))
-        return numerical_mean(
-            self._law, lambda: [r for r, _ in self._least_costs(loss)], integrand, largest(loss)
-        )
+        regions = cache(lambda: [region for region, _ in self._least_costs(loss)])
+        estimate = by_quadrature(score)
+        if len(self._law.variables) > 1:
+            return estimate
+        # The nodes can step over a narrow peak of eta. They then miss the enclosed risk too.
+        missed = by_quadrature(least_cost(loss)).value - self._estimate_bayes_risk(loss).value
+        return replace(estimate, error=estimate.error + abs(missed))
 
     def _cell_table(self, n_bins: int) -> Table:
         own = within(SECONDS, partial(self._exact_table, n_bins))
@@ -156,9 +163,18 @@ class SymbolicDistribution(GriddedDistribution):
         return [shared[j] for j in index]
 
     def _float_cell_table(self, n_bins: int) -> Floats:
-        own = within(PATIENCE, partial(self._float_table, n_bins))
+        own = within(PATIENCE, partial(grid.float_table, self._law, n_bins, None, self._bound))
         index = grid.spread_index(self._law, n_bins)
         return own[index] * (len(own) / len(index))
+
+    def _table_between(self, inner_edges: Floats) -> Floats:
+        n_bins, axes = inner_edges.shape[1] + 1, self._law.axes
+        edges = np.pad(np.clip(inner_edges, 0, 1), [(0, 0), (1, 1)], constant_values=(0, 1))
+        own = within(
+            PATIENCE, partial(grid.float_table, self._law, n_bins, edges[axes], self._bound)
+        )
+        shares = [np.ones(n_bins) if i in axes else np.diff(row) for i, row in enumerate(edges)]
+        return own[grid.spread_index(self._law, n_bins)] * reduce(np.kron, shares)[:, np.newaxis]
 
     def _own_rows(self, n_bins: int) -> NDArray[np.intp]:
         return np.unique(grid.spread_index(self._law, n_bins), return_index=True)[1]

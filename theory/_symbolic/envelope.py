@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 from flint import arb
 
-from .._calculus.balls import value_range
+from .._calculus.balls import derivative_ranges, value_range
 from .._calculus.floats import float_values
 from .._calculus.limits import precision
 from .._numbers import Floats
@@ -52,27 +52,31 @@ class Envelope:
         piece = self._law.pieces[index]
         ranges = {x: (arb(a), arb(b)) for x, (a, b) in zip(self._law.variables, box, strict=True)}
         low, high = map(float, value_range(piece.density, ranges))
+        if len(ranges) == 1 and not high - low < _WASTE:
+            # A Taylor model stays tight where large terms cancel.
+            ((x, side),) = ranges.items()
+            ball = derivative_ranges(piece.density, x, *side)[0]
+            if ball.is_finite():
+                low, high = max(low, float(ball.lower())), min(high, float(ball.upper()))
         for factor, sign in piece.region.signs:
             least, most = sorted(sign * float(end) for end in value_range(factor, ranges))
             low, high = low if least >= 0 else 0.0, high if most > 0 else 0.0
         return _Step(index, box, max(low, 0.0), max(high, 0.0) * (1 + 1e-12))
 
     def _halves(self, step: _Step) -> list[_Step]:
-        """Along the side where a cut saves the most; if none does, along the longest."""
-        options = []
-        for i, (a, b) in enumerate(step.box):
-            if b - a > _NARROWEST:
-                sides = (a, (a + b) / 2), ((a + b) / 2, b)
-                halves = [
-                    self._step(step.piece, (*step.box[:i], s, *step.box[i + 1 :])) for s in sides
-                ]
-                mass = sum(half.over(half.high) for half in halves)
-                unbounded = sum(not isfinite(half.high) for half in halves)
-                saved = 1 - mass / step.over(step.high) if isfinite(step.high) else -unbounded
-                options.append(
-                    (max(saved, 0.01) * (b - a) if saved >= 0 else saved + (b - a) / 2, i, halves)
-                )
-        return max(options)[2] if options else []
+        """Along a side that is long, and where a cut lowers the steps the most."""
+
+        def cut(i: int) -> list[_Step]:
+            (a, b), before, after = step.box[i], step.box[:i], step.box[i + 1 :]
+            sides = (a, (a + b) / 2), ((a + b) / 2, b)
+            return [self._step(step.piece, (*before, side, *after)) for side in sides]
+
+        def merit(i: int) -> float:
+            kept = sum(half.high / step.high if isfinite(half.high) else 1 for half in cuts[i]) / 2
+            return max(1 - kept, 0.01) * (step.box[i][1] - step.box[i][0])
+
+        cuts = {i: cut(i) for i, (a, b) in enumerate(step.box) if b - a > _NARROWEST}
+        return cuts[max(cuts, key=merit)] if cuts else []
 
     def _refined(self) -> list[_Step]:
         order = count()

@@ -76,6 +76,8 @@ def _check_parts(expr: sp.Basic, name: str) -> None:
             raise ValueError(f"{name} contains {expr}. Give finite real numbers.")
     elif isinstance(expr, sp.Piecewise):
         for pair in expr.args:
+            if pair.cond.is_Symbol:
+                raise ValueError(f"{name} has the condition {pair.cond}. Give a comparison.")
             for part in pair.args:
                 _check_parts(part, name)
     elif not expr.is_Atom:

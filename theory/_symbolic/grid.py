@@ -20,7 +20,7 @@ from .._calculus.points import Point, rational_point
 from .._calculus.quadrature import over_boxes, over_cells
 from .._calculus.regions import Region, Side, split
 from .._calculus.ring import CACHE, is_polynomial
-from .._distribution import cell_indices, confirm
+from .._distribution import cell_indices, confirm, even_edges
 from .._errors import NoClosedFormError
 from .._numbers import Floats
 from .law import Law, Piece, Points
@@ -29,16 +29,19 @@ _ACCURACY = 5e-12
 
 
 @lru_cache(CACHE)
-def _edge(i: int, n_bins: int) -> Point:
-    return rational_point(fmpq(i, n_bins))
+def _edge(numerator: int, denominator: int) -> Point:
+    return rational_point(fmpq(numerator, denominator))
 
 
-def _slices(side: Side, n_bins: int) -> Iterator[tuple[int, Side]]:
+def _slices(side: Side, n_bins: int, edges: Floats | None) -> Iterator[tuple[int, Side]]:
     low, high = side
     first, last = floor(float(low) * n_bins) - 1, ceil(float(high) * n_bins) + 1
-    for i in range(max(first, 0), min(last, n_bins)):
-        start, stop = _edge(i, n_bins), _edge(i + 1, n_bins)
-        if start.compare(high) < 0 < stop.compare(low):
+    for i in range(max(first, 0), min(last, n_bins)) if edges is None else range(n_bins):
+        start, stop = (
+            _edge(j, n_bins) if edges is None else _edge(*edges[j].as_integer_ratio())
+            for j in (i, i + 1)
+        )
+        if start.compare(high) < 0 < stop.compare(low) and start.compare(stop) < 0:
             yield i, (_inner(start, low, 1), _inner(stop, high, -1))
 
 
@@ -47,9 +50,15 @@ def _inner(edge: Point, end: Point, direction: int) -> Point:
     return edge.merge(end) if order == 0 else edge if order > 0 else end
 
 
-def _tiles(law: Law, piece: Piece, n_bins: int) -> Iterator[tuple[int, Region]]:
+def _tiles(
+    law: Law, piece: Piece, n_bins: int, edges: Floats | None = None
+) -> Iterator[tuple[int, Region]]:
     """The part of a piece that lies in each cell, after the cell's index."""
-    for sides in product(*(_slices(piece.region.sides[x], n_bins) for x in law.variables)):
+    slices = [
+        _slices(piece.region.sides[x], n_bins, None if edges is None else edges[i])
+        for i, x in enumerate(law.variables)
+    ]
+    for sides in product(*slices):
         index = 0
         for i, _ in sides:
             index = index * n_bins + i
@@ -96,20 +105,23 @@ def exact_table(law: Law, n_bins: int) -> list[list[sp.Expr]]:
     return table
 
 
-def float_table(law: Law, n_bins: int, bound: Callable[[], float]) -> Floats:
+def float_table(law: Law, n_bins: int, edges: Floats | None, bound: Callable[[], float]) -> Floats:
+    """`edges` has a row for each variable, from 0 to 1. None spaces them evenly."""
     table, error = np.zeros((n_bins ** len(law.variables), law.n_classes)), 0.0
     for piece in law.pieces:
         if piece.region.signs:
-            tiles = [(j, c) for j, region in _tiles(law, piece, n_bins) for c in cells(region)]
+            tiles = [
+                (j, c) for j, region in _tiles(law, piece, n_bins, edges) for c in cells(region)
+            ]
             if not tiles:
                 continue
             owners: Any = [j for j, _ in tiles]
             values, errors = over_cells(partial(_joint, piece), [cell for _, cell in tiles])
         else:
-            owners, lows, widths = _boxes(law, piece, n_bins)
+            owners, lows, widths = _boxes(law, piece, n_bins, edges)
             values, errors = over_boxes(partial(_joint, piece), law.variables, lows, widths)
         if len(law.variables) == 1 and not _bears_out(piece, values, errors, bound):
-            owners, regions = map(list, zip(*_tiles(law, piece, n_bins), strict=True))
+            owners, regions = map(list, zip(*_tiles(law, piece, n_bins, edges), strict=True))
             values, errors = _enclosed(piece, regions, bound())
         np.add.at(table, owners, values)
         error += errors.sum()
@@ -125,23 +137,23 @@ def _joint(piece: Piece, points: Points) -> Floats:
         return np.array([density * float_values(each, points) for each in piece.posterior], float)
 
 
-def _boxes(law: Law, piece: Piece, n_bins: int) -> tuple[NDArray[np.intp], Floats, Floats]:
+def _boxes(
+    law: Law, piece: Piece, n_bins: int, edges: Floats | None
+) -> tuple[NDArray[np.intp], Floats, Floats]:
     """`_tiles` for a box, in floats and all at once."""
     indices, lows, widths = [], [], []
-    for x in law.variables:
+    for i, x in enumerate(law.variables):
         low, high = piece.region.sides[x]
-        edges = np.clip(np.arange(n_bins + 1) / n_bins, float(low), float(high))
-        inside = np.flatnonzero(np.diff(edges) > 0)
-        if len(inside) <= 1:  # the ends of a narrow piece lose its width to rounding
-            indices.append(
-                np.minimum(inside if len(inside) else [int(edges[0] * n_bins)], n_bins - 1)
-            )
-            lows.append(edges[:1])
-            widths.append(np.array([float(high.ball - low.ball)]))
-        else:
-            indices.append(inside)
-            lows.append(edges[inside])
-            widths.append(np.diff(edges)[inside])
+        own = np.arange(n_bins + 1) / n_bins if edges is None else edges[i]
+        clipped = np.clip(own, float(low), float(high))
+        inside = np.flatnonzero(np.diff(clipped) > 0)
+        if not len(inside):
+            inside = np.searchsorted(own[1:-1], clipped[:1], "right")
+        indices.append(inside)
+        lows.append(clipped[inside])
+        # The ends of a narrow piece lose its width to rounding.
+        width = np.array([float(high.ball - low.ball)])
+        widths.append(np.diff(clipped)[inside] if len(inside) > 1 else width)
     index, start, width = (
         np.column_stack([axis.ravel() for axis in np.meshgrid(*each, indexing="ij")])
         for each in (indices, lows, widths)
@@ -181,8 +193,10 @@ def distance_parts(
 
 
 def distance_score(law: Law, n_bins: int, levels: Floats) -> Callable[[Points, Floats], Floats]:
+    edges = even_edges(len(law.variables), n_bins)
+
     def score(points: Points, posterior: Floats) -> Floats:
-        own = cell_indices(np.column_stack([points[x] for x in law.variables]), n_bins)
+        own = cell_indices(np.column_stack([points[x] for x in law.variables]), edges)
         return np.abs(posterior - levels[own]).sum(axis=1) / 2
 
     return score

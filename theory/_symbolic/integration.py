@@ -8,8 +8,8 @@ import sympy as sp
 from flint import arb
 
 from .._calculus.cylinders import cells
-from .._calculus.integrals import enclosure, exact_integral
-from .._calculus.limits import SECONDS, within
+from .._calculus.integrals import crude_enclosure, enclosure, exact_integral
+from .._calculus.limits import SECONDS, precision, within
 from .._calculus.quadrature import Integrand, over_cells, over_cube
 from .._calculus.regions import Region
 from .._distribution import Estimate, confirm
@@ -40,10 +40,16 @@ def exact_mean(parts: Parts, integrand: Integrand, scale: float) -> sp.Expr:
 
 def enclosed_mean(parts: Parts, bound: float) -> Estimate:
     """In one variable, for integrands within +-bound."""
-    return within(PATIENCE, lambda: as_estimate(enclosure(parts(), bound)))
+    return within(PATIENCE, lambda: _as_estimate(enclosure(parts(), bound)))
 
 
-def as_estimate(ball: arb) -> Estimate:
+def crudely_enclosed(options: Iterable[tuple[Region, Sequence[sp.Expr]]], bound: float) -> Estimate:
+    """The same for the least of several integrands, without finding where they cross."""
+    with precision():
+        return _as_estimate(sum((crude_enclosure(*each, bound) for each in options), arb(0)))
+
+
+def _as_estimate(ball: arb) -> Estimate:
     value = float(ball)
     error = float(abs(ball - value).upper())
     return Estimate(value, float(np.nextafter(error, np.inf)) if error else 0.0, "enclosure")

@@ -8,6 +8,7 @@ import numpy as np
 import sympy as sp
 from flint import arb, fmpq
 
+from .._calculus.balls import constant_ball
 from .._calculus.branches import UNDEFINED
 from .._calculus.cylinders import cells
 from .._calculus.floats import float_values
@@ -15,7 +16,8 @@ from .._calculus.integrals import enclosure, exact_integral
 from .._calculus.limits import precision, within
 from .._calculus.points import between, constant_sign
 from .._calculus.regions import Region, Sample, ball_at, place, split
-from .._calculus.ring import expand, is_polynomial
+from .._calculus.ring import is_polynomial
+from .._distribution import confirm
 from .._errors import NoClosedFormError
 from .._numbers import Floats
 from .envelope import Envelope
@@ -145,39 +147,50 @@ def _check_rounding(law: Law, piece: Piece) -> None:
 
 
 def check_total(law: Law, envelope: Callable[[], Envelope]) -> None:
-    def exactly() -> tuple[bool, str]:
-        total = exact_integral((c, p.density) for p in law.pieces for c in cells(p.region))
-        return constant_sign(expand(total - 1)) == 0, str(total)
+    """`envelope` refuses a density that is unbounded."""
+    if law.density == 1:
+        return
+    if all(is_polynomial(each.density) and each.region.is_rational_box() for each in law.pieces):
+        with precision():
+            total = _exact_total(law)
+        is_one, text = total == 1, str(total)
+    else:
+        is_one, text = _totals_one(law, envelope().bound)
+    if not is_one:
+        raise ValueError(
+            f"density totals {text} on the unit cube, not 1. Divide it by its exact total."
+        )
 
-    def enclosed() -> tuple[bool, str]:
-        ball = enclosure(((p.region, p.density) for p in law.pieces), envelope().bound)
-        return ball.contains(1), _text(ball)
 
-    def numerically() -> tuple[bool, str]:
-        (total,), error, _ = numerical_means(
+def _exact_total(law: Law) -> sp.Expr:
+    return exact_integral(
+        (cell, each.density) for each in law.pieces for cell in cells(each.region)
+    )
+
+
+def _totals_one(law: Law, bound: float) -> tuple[bool, str]:
+    if len(law.variables) == 1:
+        ball = within(
+            PATIENCE, partial(enclosure, [(p.region, p.density) for p in law.pieces], bound)
+        )
+        value, error, verdict = float(ball), float(ball.rad()), (ball.contains(1), _text(ball))
+        if verdict[0]:
+            return verdict
+    else:
+        (value,), error, _ = numerical_means(
             law,
             lambda: [piece.region for piece in law.pieces],
             lambda points: float_values(law.density, points)[np.newaxis],
         )
-        return abs(total - 1) <= 10 * error, f"{total:.12g}"
+        verdict = abs(value - 1) <= 10 * error, f"{value:.10g}"
 
-    is_one, total = law.density == 1, str(law.density)
-    if law.density.is_number or not law.pieces:
-        is_one = bool(law.pieces) and law.density.equals(1)
-    elif all(is_polynomial(p.density) and not p.region.signs for p in law.pieces) and all(
-        p.region.is_rational_box() for p in law.pieces
-    ):
-        with precision():
-            is_one, total = exactly()
-    else:
-        envelope()  # refuses a density that is unbounded
-        is_one, total = within(PATIENCE, enclosed) if len(law.variables) == 1 else numerically()
-        if not is_one:
-            with suppress(NoClosedFormError):
-                confirmed, exact = within(_SECONDS, exactly)
-                is_one, total = confirmed, f"{exact} ({total})"
-    if not is_one:
-        raise ValueError(
-            f"density totals {total if law.pieces else 0} on the unit cube, not 1. Divide it by "
-            "its exact total."
-        )
+    def exactly() -> tuple[bool, str]:
+        total = _exact_total(law)
+        confirm(total, value, error, max(value, 1))
+        return verdict[0] and constant_sign(
+            total - 1
+        ) == 0, f"{total} ({_text(constant_ball(total))})"
+
+    with suppress(NoClosedFormError):
+        return within(_SECONDS, exactly)
+    return verdict
