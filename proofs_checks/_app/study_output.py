@@ -20,12 +20,6 @@ from proofs_checks._study.runs import fitted_rule, plan, training_seed
 # A closer look is at the size nearest this, where a rule's errors are still plain to see.
 _CLOSE_UP = 1000
 _PANEL = (4.5, 4.1)
-_SLOPES = {
-    "exact_slope": "exact",
-    "envelope_slope": "envelope",
-    "theoretical_slope": "theory",
-    "margin_slope": "with margin",
-}
 
 
 def show_study(study: Study) -> None:
@@ -40,6 +34,8 @@ def show_study(study: Study) -> None:
         console.print(plain("Warning: ", "yellow") + plain(f"{warning}\n"), soft_wrap=True)
     for line in wording.failure_lines(data, most=10):
         console.print(plain("Failed: ", "bold red") + plain(line), soft_wrap=True)
+    for line in wording.tightness(data):
+        console.print(plain(line), soft_wrap=True)
     verdict = f"{wording.study_verdict(data)}. Seed {study.seed}."
     console.print(plain(verdict, "bold" if study.ok else "bold red"), soft_wrap=True)
 
@@ -72,8 +68,8 @@ def _rows(study: Study) -> Group:
 
 
 def _rates(study: Study) -> Table:
-    known = [key for key in _SLOPES if any(rate[key] is not None for rate in study.rates)]
-    table = _table("rule", "fitted slope", *(_SLOPES[key] for key in known))
+    known = wording.known_slopes(study.to_dict())
+    table = _table("rule", "fitted slope", *known.values())
     table.columns[0].justify, table.caption = "left", " "
     for rate in study.rates:
         cells = [rate["rule"], wording.fitted(rate), *(wording.slope(rate[key]) for key in known)]

@@ -104,7 +104,7 @@ def _draw_curve(ax: Axes, rows: Rows, index: int, shift: float) -> Line2D:
 def _key(rows: Rows, confidence: float, floor: float) -> list[tuple[Any, str]]:
     upright: dict[str, Any] = {"color": GREY, "marker": "|", "markersize": 10, "linestyle": ""}
     whisker = Line2D([], [], markeredgewidth=0.7, **upright)
-    key: list[tuple[Any, str]] = [(whisker, f"{100 * confidence:g}% interval for the mean")]
+    key: list[tuple[Any, str]] = [(whisker, f"{100 * confidence:.10g}% interval for the mean")]
     if "spread_low" in rows[0]:
         key.append(
             (Line2D([], [], markeredgewidth=5, alpha=0.35, **upright), "middle 80% of the runs")

@@ -15,7 +15,7 @@ from proofs_checks._pages.typesetting import typeset
 Data = Mapping[str, Any]
 
 _WIDE, _NARROW = (7.6, 5.3), (3.9, 5.4)
-_LONGEST_VALUE = 40
+_LONGEST_VALUE = 24
 _STATUSES = ("proved", "passed", "refuted", "inconclusive", "error", "skipped", "waived")
 
 
@@ -44,6 +44,8 @@ def render_study(data: Data, figures: Mapping[str, Any], *, whole: bool) -> str:
         data=data,
         whole=whole,
         verdict=wording.study_verdict(data),
+        tightness=wording.tightness(data),
+        slopes=wording.known_slopes(data),
         failures=wording.failure_lines(data, most=100),
         plot=_at_two_widths(lambda ax: draw_study(ax, data)) if data["rows"] else None,
         figures={caption: _image(figure.figure) for caption, figure in figures.items()},
@@ -93,11 +95,11 @@ def _tone(result: Data) -> str:
 
 
 def _brief(value: str) -> str:
-    """A short exact value as it is, and a long fraction as a decimal."""
+    """A short exact value as it is, and a long fraction as a decimal, each after its sign."""
     if len(value) <= _LONGEST_VALUE or not re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", value):
-        return value
+        return f"= {value}"
     top, _, bottom = value.partition("/")
-    return f"about {Context(prec=17).divide(Decimal(top), Decimal(bottom or 1)):g}"
+    return f"\N{ALMOST EQUAL TO} {Context(prec=17).divide(Decimal(top), Decimal(bottom or 1)):g}"
 
 
 _TEMPLATES = Environment(
@@ -110,6 +112,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(
     brief=_brief,
     counted=wording.counted,
+    fitted=wording.fitted,
     interval=wording.interval,
     matrix=wording.matrix,
     risk=wording.risk,

@@ -5,6 +5,12 @@ from typing import Any
 
 MINUS = "\N{MINUS SIGN}"
 ABSENT = "\N{EN DASH}"
+_SLOPES = {
+    "theoretical_slope": "theory",
+    "margin_slope": "with margin",
+    "exact_slope": "exact",
+    "envelope_slope": "envelope",
+}
 
 
 def risk(value: float | None) -> str:
@@ -58,6 +64,26 @@ def study_verdict(data: Mapping[str, Any]) -> str:
         return f"At n = {n:,}, {best[0]} has a mean excess risk of {risk(least)}"
     verb = "has" if len(best) == 1 else "have"
     return f"At n = {n:,}, {' and '.join(best)} {verb} the least mean excess risk: {risk(least)}"
+
+
+def tightness(data: Mapping[str, Any]) -> list[str]:
+    """For each rule with an envelope, how far above the truth it lies at the largest size."""
+    last = {row["rule"]: row for row in data["rows"] if row["envelope"] and row["exact"]}
+    ratios = {name: float(f"{row['envelope'] / row['exact']:.3g}") for name, row in last.items()}
+    return [
+        f"The proved bound for {name} is {ratios[name]:,g} times "
+        f"its expected excess risk at n = {row['n']:,}."
+        for name, row in last.items()
+    ]
+
+
+def known_slopes(data: Mapping[str, Any]) -> dict[str, str]:
+    """The keys and headings of the slopes that some rule has, beside its fitted one."""
+    return {
+        key: heading
+        for key, heading in _SLOPES.items()
+        if any(rate[key] is not None for rate in data["rates"])
+    }
 
 
 def failure_lines(data: Mapping[str, Any], most: int) -> list[str]:

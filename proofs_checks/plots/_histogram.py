@@ -160,7 +160,7 @@ def consistency_map(
     best = np.take(cells, np.where(np.greater.outer(cells, ns), np.inf, total).argmin(axis=0))
     entries = [
         (ax.plot(ns, best, "o-", markersize=4, color=INK, markeredgecolor="w"), "best $M$"),
-        (ax.plot(x, x / 2, "--", **guide), "$n/M$ fixed: the cells stay noisy"),
+        (ax.plot(x, x / 10, "--", **guide), "$n/M$ fixed: the cells stay noisy"),
         (ax.plot(x, np.full_like(x, fixed), ":", **guide), "$M$ fixed: the cells stay coarse"),
     ]
     count_ticks(ax.xaxis, _round_counts(ns))

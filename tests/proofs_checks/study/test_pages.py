@@ -9,6 +9,7 @@ from sympy import Symbol
 from estimators import HistogramClassifier
 from proofs_checks import Claim, Outcome, Report, Result, study, verify
 from proofs_checks._pages.files import check_writable, write_atomically
+from proofs_checks._pages.formulas import as_latex
 from proofs_checks._pages.typesetting import typeset
 from theory import Statement, named
 
@@ -128,3 +129,19 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
         "new",
         0o640,
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("eta_hat", r"\hat{\eta}"),
+        ("p_hat_0", r"{\hat{p}}_{0}"),
+        ("R_star", "{R}^{*}"),
+        ("x1", "x_{1}"),
+        ("alpha_min", r"\alpha_{min}"),
+        ("loss_gap", r"\text{loss gap}"),
+        (r"\mathbb{P}", r"\mathbb{P}"),
+    ],
+)
+def test_symbols_are_set_as_meant(name, latex):
+    assert as_latex(Symbol(name)) == latex
