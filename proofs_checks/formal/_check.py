@@ -45,7 +45,10 @@ def check(
     axioms = _axioms.axioms_used(build, sources)
     progress("\n  ".join([f"Print Assumptions: {len(axioms)} axioms, all standard.", *axioms]))
 
-    n_points = _comparison.compare(build, HistogramClassifier, seed)
+    n_points = 0
+    for case, answers in _comparison.evaluate(build, seed):
+        _comparison.compare(HistogramClassifier, case, answers)
+        n_points += len(answers)
     progress(f"Evaluation: HistogramClassifier agrees with Coq at {n_points} points, seed {seed}.")
 
     if pin:

@@ -1,10 +1,9 @@
 """The histogram rule of Rational.v, run by Coq, against a classifier on drawn samples."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 from math import nextafter
 from random import Random
 from typing import Any
@@ -41,18 +40,53 @@ class Case:
     queries: list[Point]
 
 
-def compare(build: Build, classifier: Callable[..., Any], seed: int) -> int:
-    """Hold `classifier` to Coq's estimate and decision, and return the number of points tried."""
+@dataclass(frozen=True)
+class Answer:
+    """What Coq computes at one query."""
+
+    decision: int
+    estimate: list[Fraction]
+
+
+def evaluate(build: Build, seed: int) -> list[tuple[Case, list[Answer]]]:
+    """Draw the cases, and have Coq answer the queries of each."""
     rng = Random(seed)
-    cases = [draw_case(rng) for _ in range(N_SAMPLES)]
-    answers = build.ask(_PREAMBLE + "\n".join(map(_evaluation, cases)))
-    numbers = map(int, re.findall(r"-?\d+", answers))
-    for case in cases:
-        _compare_case(case, classifier, numbers)
-    return sum(len(case.queries) for case in cases)
+    cases = [_draw_case(rng) for _ in range(N_SAMPLES)]
+    printed = build.ask(_PREAMBLE + "\n".join(map(_evaluation, cases)))
+    numbers = map(int, re.findall(r"-?\d+", printed))
+
+    def answer(case: Case) -> Answer:
+        return Answer(next(numbers), [Fraction(next(numbers), next(numbers)) for _ in case.loss])
+
+    return [(case, [answer(case) for _ in case.queries]) for case in cases]
 
 
-def draw_case(rng: Random) -> Case:
+def compare(classifier: Callable[..., Any], case: Case, answers: list[Answer]) -> None:
+    """Hold a classifier to Coq's answers, by the formula of histogram.estimate_eq_frequency."""
+    options = {
+        "bounds": (0, 1),
+        "classes": list(range(len(case.loss))),
+        "loss": _floats(case.loss),
+        "empty": case.empty,
+        "ties": case.ties,
+    }
+    X, queries = _floats(case.X), _floats(case.queries)
+    rule = classifier(case.n_bins, **options).fit(X, case.y)
+    estimates, decisions = rule.eta_hat(queries).tolist(), rule.predict(queries).tolist()
+    for query, estimate, decision, coq in zip(queries, estimates, decisions, answers, strict=True):
+        decided = {"decision": decision, "bayes_decision": coq.decision}
+        for eta_hat, frequency in zip(estimate, coq.estimate, strict=True):
+            values = {"eta_hat": eta_hat, "frequency": frequency, **decided}
+            if estimate_eq_frequency.violated_at(values) is not None:
+                raise CheckFailedError(
+                    f"At {query}, Coq estimates [{', '.join(map(str, coq.estimate))}] and decides "
+                    f"{coq.decision}, but the classifier estimates {estimate} and decides "
+                    f"{decision}.\n"
+                    f"  {type(rule).__name__}({case.n_bins}, **{options}).fit({X}, {case.y})"
+                )
+
+
+def _draw_case(rng: Random) -> Case:
     """A small sample, so that empty cells and ties are common."""
     n_features, n_classes = rng.randint(1, 3), rng.randint(2, 4)
     n_bins = rng.choice((1, 2, 3, 4, 7, 10))
@@ -99,35 +133,6 @@ def _list(items: Iterable[str]) -> str:
 
 def _rationals(values: Iterable[Fraction]) -> str:
     return _list(f"({value.numerator} # {value.denominator})" for value in values)
-
-
-def _compare_case(case: Case, classifier: Callable[..., Any], numbers: Iterator[int]) -> None:
-    options = {
-        "bounds": (0, 1),
-        "classes": list(range(len(case.loss))),
-        "loss": _floats(case.loss),
-        "empty": case.empty,
-        "ties": case.ties,
-    }
-    X, queries = _floats(case.X), _floats(case.queries)
-    rule = classifier(case.n_bins, **options).fit(X, case.y)
-    estimates, decisions = rule.eta_hat(queries).tolist(), rule.predict(queries).tolist()
-    for query, estimate, decision in zip(queries, estimates, decisions, strict=True):
-        best = next(numbers)
-        exact = [Fraction(*islice(numbers, 2)) for _ in case.loss]
-        for eta_hat, frequency in zip(estimate, exact, strict=True):
-            values = {
-                "eta_hat": eta_hat,
-                "frequency": frequency,
-                "decision": decision,
-                "bayes_decision": best,
-            }
-            if estimate_eq_frequency.violated_at(values) is not None:
-                raise CheckFailedError(
-                    f"At {query}, Coq estimates [{', '.join(map(str, exact))}] and decides {best}, "
-                    f"but the classifier estimates {estimate} and decides {decision}.\n"
-                    f"  {type(rule).__name__}({case.n_bins}, **{options}).fit({X}, {case.y})"
-                )
 
 
 def _floats(rows: Iterable[Iterable[Fraction]]) -> list[list[float]]:

@@ -1,0 +1,21 @@
+import shutil
+
+import pytest
+
+from proofs_checks import collect
+from proofs_checks.formal._check import all_sources
+from proofs_checks.formal._coq import Build, require_coq
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    require_coq()
+    build = Build(tmp_path_factory.mktemp("compiled"))
+    build.compile(all_sources(collect()))
+    return build
+
+
+@pytest.fixture
+def build(compiled, tmp_path):
+    """A copy to spoil, in which only what a test changes is compiled again."""
+    return Build(shutil.copytree(compiled.folder, tmp_path / "copy"))
