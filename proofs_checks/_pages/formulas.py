@@ -9,6 +9,7 @@ from sympy.printing.latex import greek_letters_set
 _ACCENTS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "{%s}^{*}"}
 _LETTER = "|".join(["[A-Za-z]", *greek_letters_set, *map(str.title, greek_letters_set)])
 _ACCENTED = re.compile(rf"({_LETTER})_({'|'.join(_ACCENTS)})(?:_([^\W_]+))?")
+_LONG_NUMBER = re.compile(r"(?<![.\w])[1-9][0-9]{6,400}(?![.\w])")
 _INDEXED = re.compile(rf"(?:{_LETTER})(?:{'|'.join(_ACCENTS)})?\d*(?:_[^\W_]+)*")
 
 
@@ -25,5 +26,22 @@ def as_latex(formula: Any) -> str:
             base = _ACCENTS[accent] % sympy.latex(sympy.Symbol(letter))
             names[symbol] = f"{{{base}}}_{{{index}}}" if index else base
         elif re.fullmatch(r"\w{2,}", symbol.name) and not _INDEXED.fullmatch(symbol.name):
-            names[symbol], has_words = rf"\text{{{symbol.name.replace('_', ' ')}}}", True
-    return sympy.latex(formula, symbol_names=names, mul_symbol="dot" if has_words else None)
+            names[symbol], has_words = _words(symbol.name), True
+    latex = sympy.latex(formula, symbol_names=names, mul_symbol="dot" if has_words else None)
+    return _LONG_NUMBER.sub(_as_power, latex)
+
+
+def _words(name: str) -> str:
+    *words, last = name.split("_")
+    if words and (len(last) == 1 or last.isdigit()):
+        return rf"\text{{{' '.join(words)}}}_{{{last}}}"
+    return rf"\text{{{' '.join([*words, last])}}}"
+
+
+def _as_power(digits: re.Match[str]) -> str:
+    """An allowance for rounding is a power of 2 or 10, and unreadable in full."""
+    number = int(digits[0])
+    for base, exponent in ((10, len(digits[0]) - 1), (2, number.bit_length() - 1)):
+        if number == base**exponent:
+            return f"{{{base}^{{{exponent}}}}}"
+    return digits[0]

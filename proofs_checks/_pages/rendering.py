@@ -117,6 +117,7 @@ _TEMPLATES.filters.update(
     matrix=wording.matrix,
     risk=wording.risk,
     slope=wording.slope,
+    spans=re.compile(r"`([^`]+)`").split,
     status_words=_status_words,
     tone=_tone,
     typeset=typeset,

@@ -10,7 +10,7 @@ from markupsafe import Markup
 # Symbols' names and loaded reports come from users, and LaTeX can spell links and styles.
 _TAGS = frozenset(
     """math mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup
-    mtable mtd mtext mtr munder munderover""".split()  # noqa: SIM905
+    mtable mtd mtr munder munderover""".split()  # noqa: SIM905
 )
 _ATTRIBUTES = frozenset(
     """accent columnalign displaystyle fence form linethickness lspace mathvariant maxsize minsize
@@ -38,6 +38,11 @@ def typeset(latex: str) -> Markup:
 
 
 def _markup(element: Element) -> Markup:
+    if element.tag == "mtext":  # Browsers take text for a space, and close up an operator in it.
+        element.tag = "mi"
+        element.set("mathvariant", "normal")
+    if element.tag == "mo" and unescape(element.text or "") == "\N{MACRON}":
+        element.text = "\N{EN DASH}"  # Some fonts draw the macron too faintly to see.
     tag = element.tag if element.tag in _TAGS else "mrow"
     attributes = Markup().join(
         Markup(' {}="{}"').format(name, value)

@@ -7,7 +7,8 @@ import numpy as np
 import theory
 from proofs_checks._engine.scoring import Floats
 
-MAX_CELLS = 10**5
+# A grid that the sample sets is integrated again for every run, and the unit grid only once.
+_MOST_CELLS, _MOST_OWN_CELLS = 100_000, 5000
 
 
 def is_ours(rule: Any) -> bool:
@@ -27,11 +28,23 @@ def has_unit_grid(rule: Any) -> bool:
     return bool(np.all(np.equal(low, 0)) and np.all(np.equal(high, 1)))
 
 
-def cell_table(distribution: theory.Distribution, n_bins: int) -> Floats | None:
-    """P(X in cell, Y = k), of shape (n_cells, n_classes); None if `theory` does not know it."""
-    if n_bins**distribution.n_features > MAX_CELLS:
+def cell_table(distribution: theory.Distribution, n_bins: int, rule: Any = None) -> Floats | None:
+    """P(X in cell, Y = k), of shape (n_cells, n_classes); None if `theory` does not know it.
+
+    The cells are those of a fitted histogram, or else those of the unit cube.
+    """
+    if n_bins**distribution.n_features > (_MOST_CELLS if rule is None else _MOST_OWN_CELLS):
         return None
+    edges = None if rule is None else rule.edges_
     try:
-        return np.asarray(theory.cell_probabilities(distribution, n_bins, exact=False), dtype=float)
+        return theory.cell_probabilities(distribution, n_bins, exact=False, edges=edges)
     except ValueError:
         return None
+
+
+def cell_decisions(rule: Any) -> np.ndarray:
+    """What a fitted histogram predicts on each cell, in the order of `cell_table`."""
+    edges, n_bins = rule.edges_, rule.n_bins_
+    features = np.arange(len(edges))
+    bins = np.arange(n_bins ** len(edges))[:, None] // n_bins ** features[::-1] % n_bins
+    return rule.predict((edges[features, bins] + edges[features, bins + 1]) / 2).astype(np.intp)

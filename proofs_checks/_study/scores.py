@@ -9,13 +9,13 @@ import numpy as np
 
 import theory
 from proofs_checks._engine.scoring import Floats, excess_range, excess_risks, loss_array
-from proofs_checks._study.histograms import cell_table, has_unit_grid, is_histogram
+from proofs_checks._study.histograms import cell_decisions, cell_table, has_unit_grid, is_histogram
 
 TEST_POINTS = 10_000
 # Kernel methods hold a matrix of test points by training points, so those come in blocks.
 _BLOCK = 2500
 # A difference of two risks is known to about this share of the largest loss.
-_ROUNDING = 1e-13
+_ROUNDING = 1e-12
 # SymPy and Arb keep their precision in globals, which threads would change under each other.
 _THEORY = threading.Lock()
 
@@ -35,7 +35,7 @@ class Truth:
     """What is known of the best rule, and of the worst, before any run.
 
     `ceiling` is at least the excess risk of every rule. If `sharp`, the worst rule attains it and
-    `bayes_risk` is right to rounding. Otherwise it is the most that one decision can cost.
+    `bayes_risk` is right to 1e-11. Otherwise it is the most that one decision can cost.
     """
 
     bayes_risk: float
@@ -46,7 +46,7 @@ class Truth:
     def of(cls, distribution: theory.Distribution, loss: Any) -> Self:
         matrix = loss_array(loss, distribution.n_classes)
         best = distribution.estimate_bayes_risk(loss=loss)
-        tolerance = 10 * _ROUNDING * np.abs(matrix).max()
+        tolerance = 1e-11 * np.abs(matrix).max()
         if best.method != "monte carlo" and best.error <= tolerance:
             worst = distribution.estimate_bayes_risk(loss=-matrix)
             if worst.error <= tolerance:
@@ -93,11 +93,9 @@ class Scorer:
 
     def cell_costs(self, n_bins: int) -> Floats | None:
         """What each decision on each cell of the unit cube's grid adds to the risk, if known."""
-        with _THEORY:
-            if n_bins not in self._tables:
-                table = cell_table(self.distribution, n_bins) if self.truth.sharp else None
-                self._tables[n_bins] = None if table is None else table @ self.loss
-            return self._tables[n_bins]
+        if n_bins not in self._tables:
+            self._tables[n_bins] = self._costs(n_bins)
+        return self._tables[n_bins]
 
     @cached_property
     def _atoms(self) -> tuple[Floats, Floats]:
@@ -106,11 +104,15 @@ class Scorer:
         return np.array(finite.joint, dtype=float).sum(axis=1), finite.eta(finite.points)
 
     def _risk_on_cells(self, rule: Any, n_bins: int) -> float | None:
-        if not has_unit_grid(rule) or (costs := self.cell_costs(n_bins)) is None:
+        costs = self.cell_costs(n_bins) if has_unit_grid(rule) else self._costs(n_bins, rule)
+        if costs is None:
             return None
-        shape = (n_bins,) * self.distribution.n_features
-        centres = (np.column_stack(np.unravel_index(np.arange(len(costs)), shape)) + 0.5) / n_bins
-        return float(costs[np.arange(len(costs)), rule.predict(centres).astype(np.intp)].sum())
+        return float(costs[np.arange(len(costs)), cell_decisions(rule)].sum())
+
+    def _costs(self, n_bins: int, rule: Any = None) -> Floats | None:
+        with _THEORY:
+            table = cell_table(self.distribution, n_bins, rule) if self.truth.sharp else None
+        return None if table is None else table @ self.loss
 
     def _test_points(self, seed: int) -> tuple[Floats, Floats]:
         points = self._points

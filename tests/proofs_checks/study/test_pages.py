@@ -139,9 +139,16 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
         ("R_star", "{R}^{*}"),
         ("x1", "x_{1}"),
         ("alpha_min", r"\alpha_{min}"),
+        ("mean_k", r"\text{mean}_{k}"),
         ("loss_gap", r"\text{loss gap}"),
         (r"\mathbb{P}", r"\mathbb{P}"),
     ],
 )
 def test_symbols_are_set_as_meant(name, latex):
     assert as_latex(Symbol(name)) == latex
+
+
+def test_long_powers_are_set_as_powers():
+    x = Symbol("x")
+    assert as_latex(x / 2**50 + 10**9) == r"\frac{x}{{2^{50}}} + {10^{9}}"
+    assert as_latex(x + 2**50 + 1) == f"x + {2**50 + 1}"

@@ -9,10 +9,11 @@ from sklearn.dummy import DummyClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sympy import symbols
 
 from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifier
 from proofs_checks import Study, study
-from theory import FiniteDistribution, named
+from theory import FiniteDistribution, SymbolicDistribution, named
 
 LINEAR = named("linear")
 COSTS = [[0, 1], [3, 0]]
@@ -67,13 +68,10 @@ def test_a_histogram_scores_its_integral(loss, bayes, bounds):
     assert row["method"].startswith("exact risk")
 
 
-def test_cells_in_two_features_are_not_transposed():
-    from sympy import symbols
-
-    from theory import SymbolicDistribution
-
+@pytest.mark.parametrize("bounds", [(0, 1), ((0, -1), (1, 5))])
+def test_cells_in_two_features_are_not_transposed(bounds):
     a, b = symbols("a b")
-    row = only_row(histogram(2), SymbolicDistribution(a, [a, b]), 4000, repeats=2)
+    row = only_row(histogram(2, bounds=bounds), SymbolicDistribution(a, [a, b]), 4000, repeats=2)
     assert row["excess_risk"] == 0
 
 
@@ -191,11 +189,7 @@ def test_alignment_is_warned_of_with_both_slopes():
 
 
 def test_without_a_boundary_there_is_no_such_warning():
-    from sympy import Symbol
-
-    from theory import SymbolicDistribution
-
-    x = Symbol("x")
+    x = symbols("x")
     result = study({"h": histogram()}, SymbolicDistribution(x / 2, x), [30, 100], repeats=10)
     assert result.warnings == []
 
