@@ -1,6 +1,6 @@
-"""Audit every scikit-learn classifier that builds with defaults, and LightGBM's.
+"""Audit every scikit-learn classifier that builds with defaults, a few others, and LightGBM's.
 
-Writes the table in docs/audit.md. Each refutation's script is run in a new process, and the exit
+Prints the table in docs/audit.md. Each refutation's script is run in a new process, and the exit
 code is 1 if one of them does not fail its assertion.
 
     pip install lightgbm
@@ -10,16 +10,20 @@ code is 1 if one of them does not fail its assertion.
 import inspect
 import subprocess
 import sys
-import warnings
 
 from lightgbm import LGBMClassifier
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.model_selection import TunedThresholdClassifierCV
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.svm import SVC
 from sklearn.utils import all_estimators
 
 from proofs_checks import audit
+
+DISTRIBUTIONS = ("linear", "sine", "xor", "masking", "twonorm")
+SIZE = 1000
 
 
 def classifiers():
@@ -27,9 +31,11 @@ def classifiers():
         parameters = inspect.signature(kind).parameters.values()
         if all(parameter.default is not parameter.empty for parameter in parameters):
             yield kind()
-    yield SVC(probability=True)
-    yield SGDClassifier(loss="modified_huber")
     yield DummyClassifier(strategy="uniform")
+    yield KNeighborsClassifier(n_neighbors=1)
+    yield SelfTrainingClassifier(LogisticRegression())
+    yield SGDClassifier(loss="modified_huber")
+    yield SVC(probability=True)
     yield TunedThresholdClassifierCV(LogisticRegression())
     yield LGBMClassifier(verbose=-1)
 
@@ -40,32 +46,31 @@ def reproduces(script):
 
 
 def main(seed):
-    write_row("Classifier", "Passed", "Skipped", "Problems", "Not passed")
-    write_row("---", "--:", "--:", "--:", "---")
-    unconfirmed = 0
+    write_row("Classifier", "Contracts", *DISTRIBUTIONS)
+    write_row("---", "---", *["--:"] * len(DISTRIBUTIONS))
+    all_confirmed = True
     for classifier in classifiers():
-        results = audit(classifier, sizes=(), rng=seed).results
-        statuses = [result.status for result in results]
-        notes = []
-        for result in results:
+        report = audit(classifier, sizes=[SIZE], rng=seed)
+        contracts = [each for each in report.results if "excess_risk" not in each.claim]
+        passed = sum(each.status == "passed" for each in contracts)
+        notes = [f"{passed} passed"] if passed else ["nothing could be checked"]
+        for result in contracts:
             if result.status == "refuted":
                 confirmed = reproduces(result.script)
-                unconfirmed += not confirmed
-                note = "script confirms" if confirmed else "SCRIPT DOES NOT CONFIRM"
-                notes.append(f"`{result.claim.removeprefix('audit.')}` ({note})")
-        if not any(status in ("passed", "refuted") for status in statuses):
-            notes.append("nothing could be checked")
-        scopes = [result.evidence[0].scope for result in results if result.status == "passed"]
-        problems = min((int(scope.split()[0]) for scope in scopes), default=0)
-        counts = statuses.count("passed"), statuses.count("skipped"), problems
-        write_row(f"`{classifier!r}`", *counts, ", ".join(notes))
-    return int(unconfirmed > 0)
+                all_confirmed &= confirmed
+                name = result.claim.removeprefix("audit.")
+                notes.append(f"**`{name}` refuted**" + ("" if confirmed else " (NOT CONFIRMED)"))
+        rows = {each["distribution"]: each["rows"] for each in report.findings}
+        risks = [
+            f"{rows[name][0]['excess_risk']:.3f}" if rows[name] else "-" for name in DISTRIBUTIONS
+        ]
+        write_row(f"`{report.subject}`", ", ".join(notes), *risks)
+    return 0 if all_confirmed else 1
 
 
 def write_row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)  # noqa: T201
+    print("|", " | ".join(cells), "|", flush=True)  # noqa: T201
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", FutureWarning)
     sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 0))

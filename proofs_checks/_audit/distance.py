@@ -157,16 +157,16 @@ class Curve:
 
     def _summary(self) -> str:
         first, last = self.rows[0], self.rows[-1]
-        span = f"from n = {first['n']:,} to {last['n']:,}"
+        start, end = f"{first['n']:,}", f"{last['n']:,}"
         level = f"excess risk {last['excess_risk']:.3g}"
         if last["high"] <= _NEAR * self._top:
-            parts = [f"within {_round_up(last['high'])} of the Bayes risk at n = {last['n']:,}"]
+            parts = [f"within {_round_up(last['high'])} of the Bayes risk at n = {end}"]
         elif first is last:
-            parts = [f"{level} at n = {last['n']:,}"]
+            parts = [f"{level} at n = {end}"]
         elif last["high"] < first["low"]:
-            parts = [f"{level}, down from {first['excess_risk']:.3g} {span}"]
+            parts = [f"{level} at n = {end}, down from {first['excess_risk']:.3g} at n = {start}"]
         else:
-            parts = [f"{level}, no decrease seen {span}"]
+            parts = [f"{level}, no decrease seen from n = {start} to {end}"]
         parts += [f"at n = {n:,}, {refusal}" for n, refusal in self.refusals.items()][-1:]
         parts += [
             f"n = {n:,} left out as slow (set the sizes to insist)" for n in self._left_out[:1]

@@ -21,7 +21,8 @@ from proofs_checks._engine.results import Outcome, Report, Result
 from proofs_checks._engine.scoring import Floats, loss_array
 from proofs_checks._engine.seeds import Seed, as_seed, derive_seed
 
-NOTHING_CHECKED = "audit.something_was_checked"
+_MAX_SIZE = 10**7
+_NOTHING_CHECKED = "audit.something_was_checked"
 _DESCRIPTIONS = {contract.name: contract.description for contract in CONTRACTS}
 _CHECKS = (*_DESCRIPTIONS, *map(check_name, DISTRIBUTIONS))
 
@@ -49,7 +50,7 @@ def audit(
     waive : the checks to leave out, each name with its reason.
     max_excess : the excess risk past which a distribution fails the audit, at the largest size.
     sizes : the training sizes of the findings; empty for the contracts alone. By default 250,
-        1,000, 4,000 and 16,000, less any that would be slow to fit when there is no `max_excess`.
+        1,000, 4,000 and 16,000, less any that would be slow when there is no `max_excess`.
     rng : a seed or a Generator.
     progress : called with the number of steps done and their total.
 
@@ -89,8 +90,9 @@ def audit(
         problems += drawn_problems(domain, n_classes, generator)
     steps = _Steps(len(problems) + len(tallies) + len(DISTRIBUTIONS) * len(ladder), progress)
 
-    # Starting threads costs more than these small fits do.
-    with contained(), threadpool_limits(1):
+    # Starting threads costs more than a small fit does.
+    is_small = not sample or len(sample[1]) <= 10_000
+    with contained(), threadpool_limits(1 if is_small else None):
         for problem in problems:
             examine(classifier, problem, matrix, tallies)
             steps.advance()
@@ -165,7 +167,7 @@ def _emptiness(results: list[Result], limit: float | None) -> list[Result]:
         return []
     outcome = Outcome("property", "inconclusive", detail=reason)
     description = "An audit in which nothing could be checked is no success."
-    return [Result(NOTHING_CHECKED, "inconclusive", (outcome,), description=description)]
+    return [Result(_NOTHING_CHECKED, "inconclusive", (outcome,), description=description)]
 
 
 def _read_waivers(waive: Mapping[str, str] | None) -> Mapping[str, str]:
@@ -189,6 +191,8 @@ def _read_sizes(sizes: Iterable[int] | None) -> tuple[int, ...]:
     given = list(sizes) if isinstance(sizes, Iterable) else None
     if given is None or not all(isinstance(n, Integral) and int(n) >= 2 for n in given):
         raise ValueError(f"sizes is {sizes!r}. Give integers of at least 2, such as (250, 1000).")
+    if given and max(given) > _MAX_SIZE:
+        raise ValueError(f"sizes holds {max(given):,}. Give sizes of at most {_MAX_SIZE:,}.")
     return tuple(sorted(set(map(int, given))))
 
 

@@ -282,6 +282,7 @@ def test_a_report_survives_json():
         (None, {"max_excess": float("nan")}, "positive number"),
         (None, {"max_excess": 0.1, "sizes": ()}, "sizes is empty"),
         (None, {"sizes": [100.5]}, "Give integers"),
+        (None, {"sizes": [10**9]}, "at most 10,000,000"),
         (None, {"rng": -1}, "non-negative"),
     ],
 )

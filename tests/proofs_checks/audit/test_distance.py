@@ -72,12 +72,10 @@ def test_logistic_regression_does_not_mask(on):
 
 
 def test_a_real_decrease_is_reported(on):
-    (finding,) = on("sine", KNeighborsClassifier(25), sizes=[25, 2000]).findings
+    (finding,) = on("sine", KNeighborsClassifier(9), sizes=[9, 2000]).findings
     first, last = finding["rows"]
     assert last["high"] < first["low"]
-    assert "no decrease" not in finding["summary"]
-    (finding,) = on("sine", KNeighborsClassifier(9), sizes=[9, 2000]).findings
-    assert "down from" in finding["summary"]
+    assert finding["summary"].endswith(f"2,000, down from {first['excess_risk']:.3g} at n = 9")
 
 
 @pytest.mark.parametrize(
