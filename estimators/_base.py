@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ._decision import Decision
@@ -46,6 +47,24 @@ class PlugInRule(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
         """
         self._check_fitted()
         return self._decision.expected_loss(self.eta_hat(X))
+
+    @available_if(lambda rule: not hasattr(rule, "predict_proba"))
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Scores for calibration and ranking, where there is no `predict_proba`.
+
+        They are `eta_hat` under the 0-1 loss and minus `expected_loss` under any other, so the
+        predicted class scores highest, but for rounding. With two classes the shape is (n_rows,):
+        the second's score less the first's.
+
+        Examples
+        --------
+        >>> from estimators import LeastSquaresClassifier
+        >>> LeastSquaresClassifier().fit([[0], [1]], [0, 1]).decision_function([[0.25]]).round(9)
+        array([-0.5])
+        """
+        self._check_fitted()
+        scores = self.eta_hat(X) if self._decision.loss is None else -self.expected_loss(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

@@ -33,7 +33,7 @@ class CellCounts:
         keys, cells = _distinct(np.concatenate([self.keys, other.keys]))
         terms = [(part.counts, part.exponent - exponent) for part in (self, other)]
         dtype = _dtype_for(sum(int(counts.sum()) << shift for counts, shift in terms))
-        total = np.zeros((len(keys), self.counts.shape[1]), dtype)
+        total: np.ndarray = np.zeros((len(keys), self.counts.shape[1]), dtype)
         for rows, (counts, shift) in zip(np.split(cells, [len(self.keys)]), terms, strict=True):
             total[rows] += counts.astype(dtype) << shift
         return CellCounts(keys, total, exponent)
@@ -112,7 +112,7 @@ def _exact_sums(slots: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.n
             slots, weights = slots[weights > 0], weights[weights > 0]
     least = min(exponent for _, exponent in bands)
     dtype = _dtype_for(sum(int(sums.sum()) << (exponent - least) for sums, exponent in bands))
-    total = np.zeros(size, dtype)
+    total: np.ndarray = np.zeros(size, dtype)
     for sums, exponent in bands:
         total += sums.astype(dtype) << (exponent - least)
     return total, least

@@ -134,7 +134,7 @@ def _by_factoring(
     weights = roots**2
     priors = np.bincount(codes[order], weights[order], n_classes)
     weight = priors.sum()
-    priors /= weight
+    priors = priors / weight
     shift = np.clip(sum(weights[rows] @ (X[rows] * scale) for rows in blocks) / weight, *ranges)
 
     # The column of ones comes first, so the rest of the triangle is centred beyond what the
@@ -165,7 +165,7 @@ def _by_factoring(
 def _canonical_order(X: np.ndarray, codes: np.ndarray, roots: np.ndarray) -> np.ndarray:
     """An order that follows from the rows' contents alone."""
     hashes = np.empty(len(X), np.int64)
-    hash_rows(X.view(np.int64), hashes)
+    hash_rows((X + 0.0).view(np.int64), hashes)  # The two zeros are one value.
     hash_rows(np.column_stack([hashes, codes, roots.view(np.int64)]), hashes)
     return np.argsort(hashes)
 
@@ -180,5 +180,5 @@ def _triangle(rows: np.ndarray) -> np.ndarray:
     height = max(128, 4 * width)
     while len(rows) > height:
         stack = np.pad(rows, ((0, -len(rows) % height), (0, 0))).reshape(-1, height, width)
-        rows = np.linalg.qr(stack, mode="r").reshape(-1, width)
-    return np.linalg.qr(rows, mode="r")
+        rows = np.vstack(np.linalg.qr(stack, mode="r"))
+    return np.asarray(np.linalg.qr(rows, mode="r"))

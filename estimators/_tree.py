@@ -49,7 +49,7 @@ class Tree:
                         runs = runs[np.argsort(runs[:, START])]
                         room = self._room_for_packets(ks[-1])
                         search_packets(self._arrays, arranged, order, runs, ks, room, votes)
-                        order = order[votes[-1, :, 0].take(order) == UNSETTLED]
+                        order = order[votes[-1, order, 0] == UNSETTLED]
                 if len(order):
                     search_tree(self._arrays, queries, order, ks, self._room_for_one(), votes)
 

@@ -71,9 +71,12 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarr
         return X
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries. Drop those rows or impute the values.")
-    return validate_data(
-        estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
-    )
+    try:
+        return validate_data(
+            estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
+        )
+    except OverflowError as error:
+        raise ValueError("X has an integer too large for float64. Scale it down.") from error
 
 
 def as_doubles(X: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Options, timing, and the Markdown tables of docs/speed.md, printed at the end of a run."""
 
+import re
 import timeit
 
 import pytest
@@ -12,6 +13,7 @@ _SECONDS, _MAX_ROUNDS = 1.5, 15
 
 def pytest_addoption(parser):
     parser.addoption("--threads", type=int, default=2, help="Threads for each contender.")
+    parser.addoption("--update-docs", action="store_true", help="Rewrite the tables of speed.md.")
 
 
 @pytest.fixture
@@ -47,9 +49,22 @@ def report(request):
 
 
 def pytest_terminal_summary(terminalreporter, config):
+    page = config.rootpath / "docs" / "speed.md"
     for title, rows in config.stash.get(_TABLES, {}).items():
-        columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+        table = _markdown(list(rows.values())) + f"\n{_conditions(config)}\n"
         terminalreporter.section(title)
-        terminalreporter.line(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-        for row in rows.values():
-            terminalreporter.line(f"| {' | '.join(row.get(column, '') for column in columns)} |")
+        terminalreporter.write(table)
+        if config.getoption("update_docs"):
+            old = rf"(?ms)^(## {title}\n.*?)^\|.*?^Measured [^\n]*\n"
+            page.write_text(re.sub(old, rf"\g<1>{table}", page.read_text("utf-8")), "utf-8")
+
+
+def _markdown(rows):
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    lines = [columns, ["---"] * len(columns), *([row.get(c, "") for c in columns] for row in rows)]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def _conditions(config):
+    clock = "CPU" if "process_time" in str(config.getoption("benchmark_timer")) else "elapsed"
+    return f"Measured with `--threads {config.getoption('threads')}`, in {clock} time."

@@ -1,11 +1,16 @@
-"""Run in a new process: print the seconds that the import and each path's first call take."""
+"""Run in a new process: print the CPU time that the import and each path's first call take."""
 
+import functools
 import json
+import sys
+import time
 import timeit
+
+cpu_seconds = functools.partial(timeit.timeit, timer=time.process_time, number=1)
 
 
 def first_calls():
-    importing = timeit.timeit("import estimators", number=1)
+    importing = cpu_seconds("import estimators")
 
     import numpy as np
 
@@ -14,7 +19,7 @@ def first_calls():
     X, y = np.random.default_rng(0).random((5000, 12)), np.arange(5000) % 2
 
     def use(rule, n, d):
-        return timeit.timeit(lambda: rule.fit(X[:n, :d], y[:n]).predict(X[:n, :d]), number=1)
+        return cpu_seconds(lambda: rule.fit(X[:n, :d], y[:n]).predict(X[:n, :d]))
 
     calls = {
         "Histogram": use(HistogramClassifier(), 5000, 2) + use(HistogramClassifier(), 5000, 12),
@@ -27,4 +32,4 @@ def first_calls():
 
 
 if __name__ == "__main__":
-    print(json.dumps(first_calls()))
+    json.dump(first_calls(), sys.stdout)

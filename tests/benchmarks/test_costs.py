@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from estimators import HistogramClassifier
+from estimators import HistogramClassifier, LeastSquaresClassifier
 from tests.benchmarks.workloads import N_BINS, WORKS, milliseconds, repeated, sample
 
 
@@ -22,7 +22,7 @@ def warm_up(work, threads):
 
 @pytest.mark.parametrize("factor", [1, 10])
 @pytest.mark.parametrize("work", WORKS.values(), ids=str)
-def test_growth(work, factor, threads, least_time, report):
+def test_growth(work, factor, threads, least_time, report, pytestconfig):
     warm_up(work, threads)
     scaled = replace(work, n=work.n * factor, n_queries=work.n_queries * factor)
     data = sample(scaled)
@@ -37,7 +37,8 @@ def test_growth(work, factor, threads, least_time, report):
     suffix = "" if factor == 1 else f" at {factor}x"
     cells = {f"Time{suffix}": milliseconds(seconds), f"Memory{suffix}": f"{peak / 1e6:,.1f} MB"}
     if factor == 1:
-        read = min(timeit.repeat(lambda: [a.max(initial=0) for a in data], number=1, repeat=9))
+        timer = pytestconfig.getoption("benchmark_timer")
+        read = min(timeit.repeat(lambda: [a.max(initial=0) for a in data], timer=timer, number=1))
         size = sum(part.nbytes for part in data)
         cells = {"Input": f"{size / 1e6:,.1f} MB", **cells, "Reads": f"{seconds / read:,.1f}"}
     report("Time and memory", work.title, cells)
@@ -79,7 +80,18 @@ def test_histogram_calls(name, threads, least_time, report):
     X, y, _ = sample(WORKS["histogram"])
     rule = HistogramClassifier(N_BINS, bounds=(0, 1), n_jobs=threads).fit(X, y)
     _, seconds = least_time(HISTOGRAM_CALLS[name](rule, X, y), group="Histogram calls")
-    report("Other histogram calls", name, {"Time": milliseconds(seconds)})
+    report("Other calls", f"Histogram {name}", {"Time": milliseconds(seconds)})
+
+
+@pytest.mark.parametrize("columns", ["one-hot", "nearly dependent"])
+def test_least_squares_on_hard_columns(columns, threads, least_time, report):
+    X, y, _ = sample(WORKS["least-squares"])
+    last = np.eye(3)[y[::-1]] if columns == "one-hot" else X[:, :3] + 1e-6 * X[:, -3:]
+    X = np.hstack([X[:, :-3], last])
+    _, seconds = least_time(lambda: LeastSquaresClassifier().fit(X, y), group="Hard columns")
+    report(
+        "Other calls", f"Least-squares `fit`, {columns} columns", {"Time": milliseconds(seconds)}
+    )
 
 
 def test_cold_start(tmp_path, least_time, report):
@@ -92,4 +104,4 @@ def test_cold_start(tmp_path, least_time, report):
     later, _ = least_time(start, group="Cold start", expected=60)
     for column, steps in [("First process", first), ("Later processes", later)]:
         for step, seconds in steps.items():
-            report("Cold start", step, {column: f"{seconds:.2f} s"})
+            report("Cold start", step, {column: f"{seconds:.2f} s of CPU"})

@@ -35,7 +35,9 @@ def test_race(work, name, threads, least_time, times, report):
 
     if name == "faiss":
         wrong = np.count_nonzero(answer != our_answer(work, threads))
-        cells = {"Other peers": f"faiss {milliseconds(seconds)} (float32; {wrong} answers differ)"}
+        cells = {
+            "Other peers": f"faiss {milliseconds(seconds)} (float32, {wrong} of {len(answer):,} differ)"
+        }
         report("Against the peers", work.title, cells)
         return
     if name != US:

@@ -70,7 +70,9 @@ def test_a_lone_value_beside_each_edge(n_bins, box):
         assert rule.predict(np.array([[np.nextafter(edge, -np.inf)]])) == i - 1
 
 
-@pytest.mark.parametrize(("n_bins", "d"), [(1, 70), (2, 63), (2, 64), (3, 40), (2, 300), (10**6, 7)])
+@pytest.mark.parametrize(
+    ("n_bins", "d"), [(1, 70), (2, 63), (2, 64), (3, 40), (2, 300), (10**6, 7)]
+)
 def test_cells_that_differ_in_one_feature_of_many(n_bins, d):
     X = np.vstack([np.eye(d)[[0, 1, d // 2, d - 2, d - 1]], np.zeros(d), np.ones(d)]) * 0.9 + 0.01
     check(X[:-1], [0, 1, 2, 0, 1, 2], X, n_bins, (0, 1), empty="uniform")
@@ -129,7 +131,8 @@ def test_default_bounds_are_the_range_and_a_constant_feature_is_one_bin(n):
 
 
 @pytest.mark.parametrize(
-    ("n", "d", "n_bins"), [(1, 1, 1), (2, 50, 2), (27, 1, 3), (28, 1, 4), (3125, 3, 5), (3126, 3, 6)]
+    ("n", "d", "n_bins"),
+    [(1, 1, 1), (2, 50, 2), (27, 1, 3), (28, 1, 4), (3125, 3, 5), (3126, 3, 6)],
 )
 def test_automatic_bins(n, d, n_bins):
     assert HistogramClassifier().fit(np.zeros((n, d)), np.zeros(n)).n_bins_ == n_bins

@@ -130,6 +130,15 @@ def test_the_decision_is_that_of_the_raw_estimate():
     assert_array_equal(rule.predict(3 * X), naive.decide(eta, loss))
 
 
+@pytest.mark.parametrize("loss", [None, np.array([[0, 5, 1], [1, 0, 1], [0.5, 2, 0]])])
+def test_the_predicted_class_scores_highest(loss, sample):
+    X, y = sample
+    rule = LeastSquaresClassifier(loss=loss).fit(X, y)
+    assert_array_equal(rule.decision_function(X).argmax(axis=1), rule.predict(X))
+    rule.set_params(loss=None if loss is None else loss[:2, :2]).fit(X, y > 0)
+    assert_array_equal(rule.decision_function(X) > 0, rule.predict(X))
+
+
 def test_an_estimate_that_overflows_is_refused():
     rule = LeastSquaresClassifier().fit([[0], [1e-300]], [0, 1])
     with pytest.raises(ValueError, match="row 1 of X overflows"):
