@@ -68,11 +68,8 @@ THEOREMS: dict[str, tuple[str, ...]] = {
         "Histogram.error_le_estimation_plus_approximation",
         "Pointwise.histogram_error_le_estimation_plus_approximation",
     ),
-    "histogram.conditional_error_le_jensen": ("Histogram.counts_are_binomial", "Binomial.jensen"),
-    "histogram.cell_error_le_split": (
-        "Histogram.counts_are_binomial",
-        "Binomial.cell_error_le_split",
-    ),
+    "histogram.conditional_error_le_jensen": ("Histogram.conditional_error_le_jensen",),
+    "histogram.cell_error_le_split": ("Histogram.cell_error_le_split",),
     "histogram.estimation_error_le_root": (
         "Histogram.estimation_error_le_root",
         "Instances.histogram_estimation_error_le_root",

@@ -31,7 +31,8 @@ Lemma interval_of_oscillation {A} (inside : A -> Prop) (f : A -> R) w :
 Proof.
   intros Hw. destruct (Classical_Prop.classic (exists y, inside y)) as [[y Hy] | Hempty].
   2: { exists 0. intros x Hx. destruct Hempty. exists x. exact Hx. }
-  assert (Hbound : forall x, inside x -> is_upper_bound (fun t => exists z, inside z /\ t = f z) (f x + w)).
+  assert (Hbound : forall x, inside x ->
+    is_upper_bound (fun t => exists z, inside z /\ t = f z) (f x + w)).
   { intros x Hx t (z & Hz & ->). specialize (Hw z x Hz Hx). lra. }
   destruct (completeness (fun t => exists z, inside z /\ t = f z)) as (high & Hupper & Hleast).
   - exists (f y + w). apply Hbound, Hy.

@@ -7,7 +7,7 @@
     - [variance]: E (B - k q)^2 = k q (1 - q).
     - [jensen]: E |B/k - q| <= sqrt (q (1 - q) / k).
     - [few_points_le_chebyshev]: P(N <= k) <= n p / (n p - k)^2, if n p > k.
-    - [cell_error_le_split]: the mean error of B/N when N is binomial too, split at N = k.
+    - [error_le_split]: the mean error of B/N when N is binomial too, split at N = k.
     - [size_bias], [one_success_le_half]: the two facts behind the estimation bound. *)
 
 From BayesProof Require Export Average.
@@ -79,7 +79,8 @@ Proof.
   rewrite IH, S_INR. ring.
 Qed.
 
-Lemma second_moment k q : over_binomial k q (fun b => INR b ^ 2) = INR k * q * (1 - q) + (INR k * q) ^ 2.
+Lemma second_moment k q :
+  over_binomial k q (fun b => INR b ^ 2) = INR k * q * (1 - q) + (INR k * q) ^ 2.
 Proof.
   induction k as [| k IH]; [rewrite binomial_O; simpl; ring |].
   rewrite binomial_S, (binomial_affine k q 1 (fun b => INR b ^ 2) 2 INR 1 (fun b => INR (S b) ^ 2))
@@ -139,7 +140,7 @@ Proof.
 Qed.
 
 (** A cell has N ~ Binomial(n, p) points. Its estimate of q is B/N, or [empty] if N = 0. *)
-Theorem cell_error_le_split n p q empty k :
+Theorem error_le_split n p q empty k :
   0 <= p <= 1 -> 0 <= q <= 1 -> 0 <= empty <= 1 -> (0 < k)%nat ->
   let few := over_binomial n p (fun N => indicator (N <=? k)) in
   over_binomial n p (fun N => over_binomial N q (fun B =>

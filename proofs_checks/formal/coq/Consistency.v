@@ -39,7 +39,9 @@ Proof.
 Qed.
 
 Lemma limit_sqrt u : Un_cv u 0 -> Un_cv (fun n => sqrt (u n)) 0.
-Proof. intros Hu. rewrite <- sqrt_0. apply continuity_seq; [apply continuity_pt_sqrt; lra | exact Hu]. Qed.
+Proof.
+  intros Hu. rewrite <- sqrt_0. apply continuity_seq; [apply continuity_pt_sqrt; lra | exact Hu].
+Qed.
 
 Lemma limit_power u alpha : 0 < alpha -> Un_cv u 0 -> Un_cv (fun n => power (u n) alpha) 0.
 Proof.
@@ -103,7 +105,8 @@ Section Rule.
   Proof.
     intros Hschedule Hvanishes. destruct (loss_gap_exists K loss) as [gap Hgap].
     eapply squeeze_to_zero.
-    - intros n Hn. pose proof (discrete_grid_cell P features d (m n) Hcube (proj1 Hschedule n)) as Hcell.
+    - intros n Hn.
+      pose proof (discrete_grid_cell P features d (m n) Hcube (proj1 Hschedule n)) as Hcell.
       apply (excess_risk_le P K eta Heta _ _ Hcell empty Hempty loss gap ties n HK Hgap Hn).
     - apply limit_scale, limit_sum. intros k Hk.
       apply limit_add; [apply estimation_bound_vanishes, Hschedule | apply Hvanishes, Hk].
@@ -206,7 +209,8 @@ Theorem excess_le_rate {A} (P : Expectation A) features d eta empty ties L alpha
   let s := Rpower (INR n) (/ (2 * alpha + INR d)) in
   s <= INR m <= 2 * s ->
   expected_excess_risk P 2 zero_one (two_classes eta) (grid_cell features d m) empty ties n
-  <= (sqrt (2 ^ S d) + L * Rpower (sqrt (INR d)) alpha) * Rpower (INR n) (- alpha / (2 * alpha + INR d)).
+  <= (sqrt (2 ^ S d) + L * Rpower (sqrt (INR d)) alpha)
+     * Rpower (INR n) (- alpha / (2 * alpha + INR d)).
 Proof.
   intros Hcube Heta Hrange Hempty Hd Hn HL Halpha Hholder s Hm.
   assert (Hs : 0 < s) by apply exp_pos. eapply Rle_trans.

@@ -163,7 +163,8 @@ Section Risk.
       P (fun x => indicator (rule x =? a) * conditional_risk K loss (fun k => w k x) a)
       = sum K (fun k => loss k a * P (fun x => indicator (rule x =? a) * w k x))).
     { intros w Hw.
-      rewrite (integrand_ext P _ (fun x => sum K (fun k => loss k a * (indicator (rule x =? a) * w k x)))).
+      rewrite (integrand_ext P _ (fun x =>
+        sum K (fun k => loss k a * (indicator (rule x =? a) * w k x)))).
       - rewrite mean_sum by (intros; integrability).
         apply sum_ext. intros k Hk. apply mean_scale. integrability.
       - intros x. unfold conditional_risk. rewrite <- sum_scale. apply sum_ext. intros. ring. }

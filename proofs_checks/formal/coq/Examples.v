@@ -1,7 +1,7 @@
 (** * The assumptions can be met, and the definitions give the known values
 
     A theorem whose assumptions contradict each other says nothing, and so does one about a
-    definition that is always 0. This file rules out both.
+    definition that is always 0. This file guards against both.
 
     Main results:
     - [schedule_exists]: in every dimension, M and n / M can both grow without bound.
@@ -103,7 +103,8 @@ Proof.
   apply (borel_union features d (fun n =>
     if n =? 0 then if at_most yes c then event else fun _ => false
     else if at_most no c then fun x => negb (event x) else fun _ => false)).
-  - intros n. destruct (n =? 0), (at_most yes c), (at_most no c); auto using borel_empty, borel_complement.
+  - intros n. destruct (n =? 0), (at_most yes c), (at_most no c);
+      auto using borel_empty, borel_complement.
   - intros x. split.
     + intros Hx. exists (if event x then 0 else 1)%nat.
       destruct (event x) eqn:Hside; simpl; rewrite Hx, Hside; reflexivity.
@@ -127,7 +128,8 @@ Proof.
     + intros x. unfold at_most. by_cases; reflexivity.
     + apply integrable_if; integrability.
   - intros k _. set (level := two_classes (fun eta => eta) k).
-    replace (two_classes _ k) with (fun x => if at_most (X x) (1 / 3) then level (1 / 4) else level (3 / 4)).
+    replace (two_classes _ k)
+      with (fun x => if at_most (X x) (1 / 3) then level (1 / 4) else level (3 / 4)).
     + apply borel_two_values, (borel_half_space (fun x _ => X x) 1 0 _ Nat.lt_0_1).
     + extensionality x. unfold level, two_classes. destruct (at_most _ _); reflexivity.
 Qed.
@@ -144,7 +146,8 @@ Theorem label_has_posterior :
 Proof.
   destruct uniform_line as (P & X & Huniform & Hcube). destruct (Hcube O Nat.lt_0_1) as [HX _].
   set (label := fun x => if Rle_dec (X x) (1 / 4) then 0%nat else 1%nat). exists P, label.
-  assert (Hlabel : discrete P 2 label) by (apply discrete_if; auto using integrable_const, discrete_const).
+  assert (Hlabel : discrete P 2 label).
+  { apply discrete_if; auto using integrable_const, discrete_const. }
   assert (Hzero : P (fun x => indicator (label x =? 0)) = 1 / 4).
   { rewrite <- (Huniform (1 / 4)) by lra.
     apply integrand_ext. intros x. unfold label, at_most. by_cases; reflexivity. }
@@ -167,7 +170,8 @@ Section OneCell.
 
   Theorem estimation_bound_is_attained :
     iid (joint P 2 (constant (1 / 2))) 1 (fun sample =>
-      P (fun x => Rabs (eta_hat one_cell prior sample 1 x - cell_average P one_cell (constant (1 / 2) 1) x)))
+      P (fun x =>
+        Rabs (eta_hat one_cell prior sample 1 x - cell_average P one_cell (constant (1 / 2) 1) x)))
     = sqrt (INR 1 / (2 * (INR 1 + 1))).
   Proof.
     replace (INR 1 / (2 * (INR 1 + 1))) with ((1 / 2) ^ 2) by (simpl; field). rewrite sqrt_pow2 by lra.
@@ -182,7 +186,8 @@ Section OneCell.
   Proof.
     intros share. unfold risk, bayes_rule, constant, two_classes.
     change (P (fun _ => conditional_risk 2 zero_one (fun k => if k =? 1 then q else 1 - q)
-      (bayes_decision Last 2 zero_one share)) = if Rle_dec (share 0%nat) (share 1%nat) then 1 - q else q).
+      (bayes_decision Last 2 zero_one share))
+      = if Rle_dec (share 0%nat) (share 1%nat) then 1 - q else q).
     rewrite mean_const. clearbody share. unfold bayes_decision. simpl argmin.
     unfold conditional_risk, zero_one. simpl. by_cases; simpl in *; lra.
   Qed.
@@ -190,7 +195,8 @@ Section OneCell.
   Theorem risk_rises_with_n :
     let expected_risk n :=
       iid (joint P 2 (constant (3 / 5))) n (fun sample =>
-        risk P 2 zero_one (constant (3 / 5)) (bayes_rule Last 2 zero_one (eta_hat one_cell prior sample))) in
+        risk P 2 zero_one (constant (3 / 5))
+          (bayes_rule Last 2 zero_one (eta_hat one_cell prior sample))) in
     expected_risk 1%nat = 12 / 25 /\ expected_risk 2%nat = 54 / 125 /\ expected_risk 3%nat = 294 / 625.
   Proof.
     cbv zeta. rewrite (functional_extensionality _ _ (one_cell_risk (3 / 5))).

@@ -6,6 +6,7 @@
     Main results:
     - [counts_are_binomial]: a cell's count N is Binomial(n, p_j), and given N its count of one
       class is Binomial(N, P_j).
+    - [conditional_error_le_jensen], [cell_error_le_split]: the error in one cell.
     - [estimation_error_le_root]: E |eta_hat - eta_bar| <= sqrt (M / (2 (n + 1))) for n >= 1.
     - [error_le_estimation_plus_approximation]: the triangle inequality through eta_bar.
     - [excess_risk_le]: the bound on the expected excess risk, for any loss.
@@ -156,7 +157,8 @@ Section Estimation.
     (k < K)%nat ->
     iid (joint P K eta) n (fun sample =>
       F (points_in j (binned cell sample)) (labels_in j k (binned cell sample)))
-    = over_binomial n (cell_mass P cell j) (fun N => over_binomial N (cell_mean P cell (eta k) j) (F N)).
+    = over_binomial n (cell_mass P cell j) (fun N =>
+        over_binomial N (cell_mean P cell (eta k) j) (F N)).
   Proof.
     intros Hk. unfold binned.
     rewrite (iid_map _ _ n (fun pairs => F (points_in j pairs) (labels_in j k pairs))).
@@ -171,6 +173,68 @@ Section Estimation.
   Qed.
 
   Context (empty : empty_rule) (Hempty : in_unit_interval empty).
+
+  Section OneCell.
+    Context (n j k : nat) (Hk : (k < K)%nat).
+    Let p := cell_mass P cell j.
+    Let q := cell_mean P cell (eta k) j.
+
+    Let Hq : 0 <= q <= 1.
+    Proof. apply (cell_mean_range P M cell Hcell); [apply Heta, Hk | auto using eta_range]. Qed.
+
+    (** Whatever the empty cell gets, it does no worse than the end of [0, 1] that is far from q. *)
+    Let far_end := if Rle_dec q (1 / 2) then 1 else 0.
+
+    Lemma cell_error_le_worst (weight : nat -> R) :
+      (forall N, 0 <= weight N) ->
+      binned_sample n (fun pairs => weight (points_in j pairs) * Rabs (frequency empty pairs k j - q))
+      <= over_binomial n p (fun N => over_binomial N q (fun B =>
+           weight N * Rabs ((if N =? 0 then far_end else INR B / INR N) - q))).
+    Proof.
+      intros Hweight.
+      set (worst N B := weight N * Rabs ((if N =? 0 then far_end else INR B / INR N) - q)).
+      eapply Rle_trans; [| right; apply (counts_are_binomial n j k worst Hk)].
+      apply (average_le (average_binned_sample n) _
+        (fun pairs => worst (points_in j pairs) (labels_in j k pairs))).
+      intros pairs. apply Rmult_le_compat_l; [apply Hweight |]. unfold frequency, far_end.
+      destruct (points_in j pairs =? 0); [| lra]. pose proof (Hempty pairs k).
+      destruct (Rle_dec q (1 / 2)); by_cases; lra.
+    Qed.
+
+    (** The mean error given N points, with both sides multiplied by the chance of N points. *)
+    Theorem conditional_error_le_jensen N :
+      binned_sample n (fun pairs =>
+        indicator (points_in j pairs =? N) * Rabs (frequency empty pairs k j - q))
+      <= (if N =? 0 then 1 else sqrt (q * (1 - q) / INR N))
+         * over_binomial n p (fun points => indicator (points =? N)).
+    Proof.
+      pose proof (average_binomial n p (cell_mass_range P M cell Hcell j)) as HE.
+      eapply Rle_trans.
+      { apply (cell_error_le_worst (fun points => indicator (points =? N))).
+        intros. apply indicator_range. }
+      rewrite <- (average_scale HE). apply (average_le HE). intros points.
+      rewrite (average_scale (average_binomial points q Hq)).
+      destruct (Nat.eqb_spec points N) as [-> | _]; simpl indicator; [| lra].
+      destruct (Nat.eqb_spec N 0) as [-> | HN].
+      - rewrite binomial_O. unfold far_end. destruct (Rle_dec q (1 / 2)); by_cases; lra.
+      - pose proof (jensen N q ltac:(lia) Hq). lra.
+    Qed.
+
+    Theorem cell_error_le_split level :
+      (0 < level)%nat ->
+      let few := over_binomial n p (fun N => indicator (N <=? level)) in
+      binned_sample n (fun pairs => Rabs (frequency empty pairs k j - q))
+      <= few / 2 + (1 - few) * / sqrt (INR level) / 2
+         + over_binomial n p (fun N => indicator (N =? 0)).
+    Proof.
+      intros Hlevel few. pose proof (cell_mass_range P M cell Hcell j) as Hp.
+      eapply Rle_trans; [| apply (error_le_split n p q far_end); trivial; unfold far_end; by_cases; lra].
+      pose proof (cell_error_le_worst (fun _ => 1) (fun _ => Rle_0_1)) as Hworst.
+      cbv beta in Hworst. rewrite (average_scale (average_binned_sample n)), Rmult_1_l in Hworst.
+      eapply Rle_trans; [exact Hworst |]. right.
+      apply integrand_ext. intros N. apply integrand_ext. intros B. apply Rmult_1_l.
+    Qed.
+  End OneCell.
 
   Lemma cell_squared_error_le n j k :
     (0 < n)%nat -> (k < K)%nat ->
@@ -233,7 +297,8 @@ Section Estimation.
 
   (** The quantities of one sample that the last proof compares, as functions of its binned form. *)
   Let estimate pairs k x := frequency empty pairs k (cell x).
-  Let estimation_error pairs k := P (fun x => Rabs (estimate pairs k x - cell_average P cell (eta k) x)).
+  Let estimation_error pairs k :=
+    P (fun x => Rabs (estimate pairs k x - cell_average P cell (eta k) x)).
 
   Theorem excess_risk_le loss gap ties n :
     (0 < K)%nat -> loss_gap_le K loss gap -> (0 < n)%nat ->

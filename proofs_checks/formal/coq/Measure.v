@@ -195,7 +195,8 @@ Theorem uniform_distribution_exists :
   exists (P : Expectation.Expectation R) (X : R -> R),
     Expectation.integrable P X
     /\ (forall x, Rle 0 (X x) /\ Rle (X x) 1)
-    /\ forall t, Rle 0 t /\ Rle t 1 -> Expectation.mean P (fun x => if Rle_dec (X x) t then 1 else 0) = t.
+    /\ forall t, Rle 0 t /\ Rle t 1 ->
+       Expectation.mean P (fun x => if Rle_dec (X x) t then 1 else 0) = t.
 Proof.
 have [P is_integral] := probability_measure_has_expectation _ _ _ uniform_total.
 have position_integrable : Expectation.integrable P position.

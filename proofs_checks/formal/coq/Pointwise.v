@@ -102,7 +102,8 @@ Qed.
 Theorem binomial_jensen : Formulas.binomial_jensen.
 Proof.
   intros q H0 H1. pose proof (jensen 2 q (Nat.lt_0_succ 1) (conj H0 H1)) as Hgeneral.
-  rewrite !binomial_S, !binomial_O in Hgeneral. change (INR 2) with 2 in Hgeneral. simpl INR in Hgeneral.
+  rewrite !binomial_S, !binomial_O in Hgeneral.
+  change (INR 2) with 2 in Hgeneral. simpl INR in Hgeneral.
   replace (q * (1 - q) / 2) with ((1 / 2) ^ 2 * 2 * (q * (1 - q))) in Hgeneral by field.
   rewrite 2!sqrt_mult_alt, sqrt_pow2 in Hgeneral by lra.
   eapply Rle_trans; [| exact Hgeneral]. clear Hgeneral. by_cases; nra.
@@ -150,7 +151,8 @@ Qed.
 Theorem least_squares_free_fit_eq_frequency : Formulas.least_squares_free_fit_eq_frequency.
 Proof.
   intros c ones zeros _ _ Htotal Hother. apply Rminus_gt_0_lt.
-  replace (_ - _) with ((ones + zeros) * Rsqr (c - ones * / (ones + zeros))) by (unfold Rsqr; field; lra).
+  replace (_ - _) with ((ones + zeros) * Rsqr (c - ones * / (ones + zeros)))
+    by (unfold Rsqr; field; lra).
   apply Rmult_lt_0_compat, Rlt_0_sqr; lra.
 Qed.
 
