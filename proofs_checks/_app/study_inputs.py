@@ -20,7 +20,7 @@ BUILT_IN = {
 }
 
 
-def read_sizes(text: str) -> list[float]:
+def read_sizes(text: str) -> list[Any]:
     """Numbers such as 1000 or 1e5. `study` checks that they are counts."""
     parts = re.split(r"[,\s]+", text.strip(", "))
     if any(re.fullmatch(r"0\d\d", part) for part in parts):

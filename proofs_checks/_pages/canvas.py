@@ -68,14 +68,15 @@ def count_ticks(axis: Axis, values: Sequence[int]) -> None:
 def legend_below(ax: Axes, *columns: Sequence[tuple[Any, str]], math: bool = False) -> None:
     """Columns of handles and labels under the axes. Labels are literal unless `math`."""
     letters = sum(max(len(_FORMULA.sub("xx", label)) for _, label in c) + 7 for c in columns if c)
-    width = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    figure: Any = ax.figure
+    width = ax.get_position(original=True).width * figure.bbox.width / figure.dpi
     if letters * _LETTER_INCHES > 1.2 * width:
         columns = ([entry for column in columns for entry in column],)
     height = max(map(len, columns))
     blank = Line2D([], [], visible=False), ""
     entries = [entry for column in columns for entry in [*column, *[blank] * height][:height]]
     # The offset is in points, so that it clears the axis label at any height of the axes.
-    below = matplotlib.transforms.offset_copy(ax.transAxes, ax.figure, y=-36, units="points")
+    below = matplotlib.transforms.offset_copy(ax.transAxes, figure, y=-36, units="points")
     legend = ax.legend(
         [handle for handle, _ in entries],
         [""] * len(entries),

@@ -69,8 +69,9 @@ def _column(rows: Rows, key: str) -> np.ndarray:
 
 
 def _limits(rows: Rows) -> tuple[float, float]:
-    tops = np.concatenate([_column(rows, key) for key in ("high", "envelope", "spread_high")])
-    top = float(np.nanmax(tops)) or 1.0
+    top = float(np.nanmax([_column(rows, "high"), _column(rows, "spread_high")])) or 1.0
+    # In many features the envelope is astronomical, and is left off the top.
+    top = max([top, *(bound for bound in _column(rows, "envelope") if bound < 1000 * top)])
     means = np.concatenate([_column(rows, key) for key in ("excess_risk", "exact")])
     least = means[means > 0].min(initial=top / 10)
     return max(least / 6, top / 10**_MOST_DECADES), top * 1.5

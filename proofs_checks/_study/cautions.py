@@ -5,9 +5,11 @@ from typing import Any
 
 from proofs_checks._pages.wording import risk, slope
 from proofs_checks._study.expectations import exact_excess, has_other_loss
+from proofs_checks._study.histograms import has_unit_grid
 from proofs_checks._study.rates import fitted_slope
 from proofs_checks._study.runs import Series
 from proofs_checks._study.scores import Scorer
+from theory import SymbolicDistribution
 
 Row = dict[str, Any]
 
@@ -32,16 +34,23 @@ def cautions(series: list[Series], rows: list[Row], scorer: Scorer, loss: Any) -
             f"Every run of {name} scored 0 at n = {', '.join(zeros)}, which the slope leaves out. "
             "A rare bad run may still exist: see the interval."
         )
-    if example := _finer_yet_worse(rows, scorer):
+    on_the_cube = all(one.n_bins and _spans_the_cube(one.classifier, scorer) for one in series)
+    if on_the_cube and (example := _finer_yet_worse(rows, scorer)):
         yield (
             f"The slope of {name} depends on how its cells line up with the decision boundary: "
             f"{example}.{_by_parity(series, rows, scorer, loss)}"
         )
 
 
+def _spans_the_cube(rule: Any, scorer: Scorer) -> bool:
+    """Whether a histogram's grid is the unit cube's, or tends to it as the sample grows."""
+    is_filled = isinstance(scorer.distribution, SymbolicDistribution)
+    return has_unit_grid(rule) or (rule.bounds is None and is_filled)
+
+
 def _finer_yet_worse(rows: list[Row], scorer: Scorer) -> str | None:
     """An example, at the largest size that has one, in which adding a bin harms the best rule."""
-    for row in reversed([row for row in rows if row["n_bins"]]):
+    for row in reversed(rows):
         for bins in range(max(row["n_bins"] - 1, 1), row["n_bins"] + 2):
             tables = scorer.cell_costs(bins), scorer.cell_costs(bins + 1)
             floors = [scorer.excess_of(t.min(axis=1).sum()) for t in tables if t is not None]

@@ -60,6 +60,8 @@ def envelope(rule: Any, scorer: Scorer, n: int, n_bins: int) -> float | None:
         except ValueError:
             return None
     error = float(theory.estimation_bound(n, n_bins**d)) + float(approximation)
+    if np.isinf(error):
+        return None
     return float(theory.regret_bound(float(np.ptp(scorer.loss, axis=1).max()), 2 * error))
 
 

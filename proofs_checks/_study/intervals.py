@@ -41,4 +41,4 @@ def excess_interval(excess: ArrayLike, headroom: ArrayLike, ceiling: float) -> t
     alpha = (1 - CONFIDENCE) / 2
     high = ceiling - lower_limit(headroom, alpha)
     # Widening is always valid, and test points can put the mean past the upper limit.
-    return lower_limit(excess, alpha), max(high, float(np.mean(excess)))
+    return lower_limit(excess, alpha), max(high, float(np.asarray(excess).mean()))

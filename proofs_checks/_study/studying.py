@@ -82,7 +82,8 @@ def study(
     report = progress or (lambda done, total: None)
     complete(series, scorer, seed=seed, n_jobs=n_jobs, cache=stored, progress=report)
 
-    rows, rates, warnings = [], [], []
+    rows, rates = [], []
+    warnings: list[str] = []
     for name in rules:
         own = [one for one in series if one.rule == name and len(one.errors) < repeats]
         own_rows = [_row(one, scorer, loss) for one in own]
