@@ -34,7 +34,7 @@ Sample = tuple[NDArray[np.float64], NDArray[np.intp]]
 
 # Multiples of 1/60 include every edge of 2, 3, 4, 5, 6, 10 or 12 bins. Simple ones come first.
 _GRID = sorted((Fraction(i, 60) for i in range(61)), key=lambda x: (x.denominator, x))
-_COORDINATES = st.sampled_from([float(x) for x in _GRID])
+_COORDINATES = st.one_of(st.sampled_from(_GRID[:5]), st.sampled_from(_GRID)).map(float)
 _SEEDS = st.integers(0, 2**32 - 1)
 _DRAWN_ROWS = 20
 _KNOTS = st.sampled_from([*_GRID[2:18], Fraction(3, 7), Fraction(1, 100)])
@@ -168,7 +168,8 @@ class Ramps:
     def pieces(self) -> list[tuple[Vector, Vector, tuple[Vector, ...]]]:
         """For each piece: its ends, the density at them, and the posterior at them."""
         ends = list(pairwise((Fraction(0), *self.knots, Fraction(1))))
-        area = sum((b - a) * sum(pair) / 2 for (a, b), pair in zip(ends, self.heights, strict=True))
+        spans = zip(ends, self.heights, strict=True)
+        area = sum(((b - a) * sum(pair) / 2 for (a, b), pair in spans), Fraction())
         return [
             (span, (pair[0] / area, pair[1] / area), tuple(map(_normalised, weights)))
             for span, pair, weights in zip(ends, self.heights, self.weights, strict=True)

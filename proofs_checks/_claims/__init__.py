@@ -3,6 +3,7 @@
 from . import (
     binomial,
     bounds,
+    catalogue,
     cell_truth,
     consistency,
     deciding,
@@ -31,6 +32,7 @@ CLAIMS = (
     *least_squares.CLAIMS,
     *truth.CLAIMS,
     *cell_truth.CLAIMS,
+    *catalogue.CLAIMS,
     *samplers.CLAIMS,
     *bounds.CLAIMS,
     *false.CLAIMS,

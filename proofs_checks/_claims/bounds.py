@@ -52,7 +52,7 @@ def observe_definition(_: None, name: str) -> Iterator[Values]:
         yield from side_by_side(getattr(theory, name)(*arguments), reference, 1e-13 * reference)
 
 
-def extreme_cases() -> dict[str, tuple[tuple[Any, ...], Fraction]]:
+def extreme_cases() -> dict[str, tuple[tuple[Any, ...], Fraction | int]]:
     """For each sharp bound: its arguments at the worst case, and what it bounds there."""
     half, third = Fraction(1, 2), Fraction(1, 3)
     corners = Atoms(((0.0,) * 4, (1.0,) * 4), ((1, 0), (0, 1)))

@@ -22,14 +22,12 @@ from proofs_checks._engine.statistical import Statistical
 from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
-from .histogram_error import LINEAR, STEP, regularity
-from .problems import EMPTY, LOSSES, TIES, Values, on_cells
+from .families import LINEAR, QUARTER, STEP, TENT
+from .histogram_error import regularity
+from .problems import EMPTY, LOSSES, TIES, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
 
 MOST_POINTS, MOST_CELLS = 10**6, 64
-QUARTER = Ramps((), ((1, 1),), (((3, 1), (3, 1)),))
-# A tent along the second feature, under a density that touches 0.
-TENT = Ramps((Fraction(1, 3),), ((0, 2), (2, 1)), (((4, 1), (1, 9)), ((1, 9), (7, 3))), 2, 1)
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,9 @@ class Experiment:
     ties: str = "last"
 
     def expected_risk(self, *, exact: bool = False) -> Any:
-        settings = {"loss": self.loss, "empty": self.empty, "ties": self.ties, "exact": exact}
+        settings = unless_default(empty=self.empty, ties=self.ties, exact=exact) | {
+            "loss": self.loss
+        }
         return theory.histogram_risk(self.family.distribution, self.n, self.n_bins, **settings)
 
     def expected_excess(self) -> Fraction:
@@ -122,7 +122,7 @@ def near_expected(case: Experiment, bounds: tuple[float, float]) -> Statistical:
     return Statistical(
         partial(real_risks, case),
         bounds=bounds,
-        known=lambda _: {"expected": case.expected_risk(), "epsilon": Fraction(1, 50)},
+        known=lambda _: {"expected": case.expected_risk(), "epsilon": Fraction(1, 100)},
         statement=statements.mean_risk_near_expected,
         scope=f"HistogramClassifier, d = {case.family.n_features}, n = {case.n}, m = {case.n_bins}",
     )
@@ -137,7 +137,7 @@ def observe_rate(_: None, case: tuple[Ramps | str, int, sympy.Rational]) -> Valu
         constant = sympy.Rational(regularity(family)["L"]) ** alpha
         excess = Experiment(family, n, m).expected_excess()
     else:
-        distribution = theory.named(family, exponent=alpha)
+        distribution: Any = theory.named(family, exponent=alpha)
         constant, alpha = distribution.smoothness
         excess = theory.histogram_risk(distribution, n, m) - float(distribution.bayes_risk())
     return {"excess": excess, "n": n, "m": m, "d": d, "L": constant, "alpha": alpha}
@@ -181,6 +181,7 @@ CLAIMS = (
                 examples=[
                     Experiment(LINEAR, 3, 2, _COSTS, "uniform", "first"),
                     Experiment(TENT, 2, 2, ties="first"),
+                    Experiment(TENT, 2, 2),
                     Experiment(_THREE_CLASSES, 3, 2, [[0, 1, 2], [3, 0, 1], [1, 1, 0]]),
                 ],
                 effort=0.3,

@@ -161,7 +161,11 @@ CLAIMS = (
         "The formula is the case K = 3.",
         subject=COUNTING_RULES,
         evidence=(
-            Proof(*map(statements.argmin_eq_argmax, range(2, 13)), scope="K = 2..12"),
+            Proof(*map(statements.argmin_eq_argmax, range(2, 5)), scope="K = 2..4"),
+            Proof(
+                *map(statements.risks_reverse_posterior, range(2, 13)),
+                scope="the whole ranking, K = 2..12",
+            ),
             Property(
                 probability_vectors(max_classes=12),
                 observe_bayes_decisions,

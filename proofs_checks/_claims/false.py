@@ -14,7 +14,8 @@ from theory.statements import false as statements
 
 from .binomial import observe_values
 from .consistency import Experiment, observe_one_point_a_cell
-from .histogram_error import LINEAR, STEP, observe_averaging
+from .families import LINEAR, STEP
+from .histogram_error import observe_averaging
 from .problems import Problem, Values, repeated
 from .references import rules
 from .trials import Trial, risk, run

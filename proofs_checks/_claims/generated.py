@@ -42,7 +42,7 @@ class Generated:
         if self.layout == "columns":
             X, queries = np.asfortranarray(X), np.asfortranarray(queries)
         size = self.n_classes
-        costs = (rng.integers(1, 30, (size, size)) * (1 - np.eye(size, dtype=int))) / 10
+        costs = (rng.integers(7, 20, (size, size)) * (1 - np.eye(size, dtype=int))) / 10
         # Half the labels follow the first feature, so that decisions differ from place to place.
         bands = np.searchsorted(np.quantile(X[:99, 0], np.arange(1, size) / size), X[:, 0])
         y = np.where(rng.random(self.n) < 0.5, bands, rng.integers(size, size=self.n))
@@ -66,7 +66,7 @@ class Generated:
             copies=self.copies,
         )
 
-    def _points(self, rng: np.random.Generator, size: tuple[int, int]) -> NDArray[np.float64]:
+    def _points(self, rng: np.random.Generator, size: tuple[int, int]) -> NDArray[Any]:
         match self.shape:
             case "uniform":
                 return rng.random(size)
@@ -114,7 +114,7 @@ class Generated:
     def _weights(self, rng: np.random.Generator) -> list[float] | None:
         if self.weights is None:
             return None
-        choices = {
+        choices: dict[str, list[float]] = {
             "whole": [0, 1, 2, 7],
             "decimal": [0.1, 0.3, 2.5, 2],
             "wide": [1e-30, 1, 0.1, 1e30],

@@ -35,7 +35,12 @@ from .references import integrals, rules
 
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     problem = case.problem
-    settings = {"n_bins": "auto", "bounds": None, "empty": "prior"} | dict(problem.parameters)
+    settings: dict[str, Any] = {
+        "n_bins": "auto",
+        "bounds": None,
+        "empty": "prior",
+        **problem.parameters,
+    }
     X, n_bins = problem.rows, settings["n_bins"]
     if n_bins == "auto":
         # Whole weights count as repeated rows.

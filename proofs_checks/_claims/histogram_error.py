@@ -18,12 +18,11 @@ from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
 from .binomial import CHANCES
-from .problems import EMPTY, Values, on_cells
+from .families import LINEAR, STEP
+from .problems import EMPTY, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
 
 FAMILIES = st.one_of(atoms(), ramps())
-LINEAR = Ramps((), ((1, 1),), (((1, 0), (0, 1)),))
-STEP = Ramps((Fraction(1, 2),), ((1, 1), (1, 1)), (((1, 0), (1, 0)), ((0, 1), (0, 1))))
 
 
 def regularity(family: Ramps) -> Values:
@@ -89,16 +88,16 @@ def observe_count_weights(_: None, case: tuple[int, Fraction]) -> Values:
 def observe_any_empty_value(_: None, case: tuple[Atoms, int, Fraction]) -> Values:
     """Each atom is a cell of its own."""
     truth, n, empty_value = case
-    errors = (
-        sum(joint) * sampling.cell_error(n, sum(joint), joint[1] / sum(joint), empty_value)
-        for joint in truth.joint
-    )
+    cells = ((zero + one, one / (zero + one)) for zero, one in truth.joint)
+    errors = (p * sampling.cell_error(n, p, q, empty_value) for p, q in cells)
     return {"estimation": sum(errors), "n": n, "M": len(truth.joint)}
 
 
 def observe_estimation(_: None, case: tuple[Atoms | Ramps, int, int, str]) -> Values:
     family, n, n_bins, empty = case
-    estimation = theory.histogram_estimation_error(family.distribution, n, n_bins, empty=empty)
+    estimation = theory.histogram_estimation_error(
+        family.distribution, n, n_bins, **unless_default(empty=empty)
+    )
     return {"estimation": estimation, "n": n, "M": n_bins**family.n_features}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def observe_fit(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     exact = rules.least_squares_fit(problem.rows, problem.votes, problem.points)
     copies = problem.estimates(problem.fit(subject)).reshape(problem.copies, -1)
     for extreme in (copies.min(axis=0), copies.max(axis=0)):
-        for eta_hat, fitted in zip(extreme, np.ravel(exact), strict=True):
+        for eta_hat, fitted in zip(extreme, chain(*exact), strict=True):
             yield {"eta_hat": eta_hat, "fitted": fitted}
 
 
@@ -36,7 +37,7 @@ def observe_coefficients(subject: Any, problem: Problem) -> Iterator[Values]:
     rule = problem.fit(subject)
     exact = rules.least_squares_fit(problem.rows, problem.votes, problem.rows)
     line = problem.rows @ rule.coef_.T + rule.intercept_
-    for eta_hat, fitted in zip(line.ravel(), np.ravel(exact), strict=True):
+    for eta_hat, fitted in zip(line.ravel(), chain(*exact), strict=True):
         yield {"eta_hat": eta_hat, "fitted": fitted}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ from .problems import (
     against_frequencies,
     lattice_points,
     problems,
+    unless_default,
 )
 from .references import rules, sampling
 
@@ -48,7 +49,7 @@ def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Val
     few = problem.points[:6]
     for each, estimates in zip(ks, rule.eta_hat_path(few, ks), strict=True):
         frequencies = rules.neighbor_frequencies(problem.rows, problem.votes, few, each)
-        for eta_hat, frequency in set(zip(estimates.ravel(), np.ravel(frequencies), strict=True)):
+        for eta_hat, frequency in set(zip(estimates.ravel(), chain(*frequencies), strict=True)):
             yield values | {"eta_hat": eta_hat, "frequency": frequency}
 
 
@@ -114,7 +115,9 @@ def observe_every_vote(subject: Any, case: tuple[Atoms, int, Any, str]) -> Value
         costs = rules.costs(joint, loss)
         for chance, sample in sampling.every_sample({(): rules.shares(joint)}, k):
             enumerated += chance * costs[decisions[tuple(label for _, label in sample)]]
-    limit_risk = theory.knn_limit_risk(truth.distribution, k, loss=loss, ties=ties)
+    limit_risk = theory.knn_limit_risk(
+        truth.distribution, k, loss=loss, **unless_default(ties=ties)
+    )
     return {"limit_risk": limit_risk, "enumerated": enumerated}
 
 

@@ -14,32 +14,39 @@ from proofs_checks._engine.statistical import Statistical
 from proofs_checks.strategies import Atoms, Ramps
 from theory.statements import truth as statements
 
-from .references import integrals
-from .references.gaussians import Gaussians
-from .truth import CATALOGUE, RIDGE, SCATTER, TILTED, gaussian_classes
+from .catalogue import RISKS, Named
+from .families import RIDGE, SADDLE, SCATTER, SLAB, TILTED, WAVE, build
+from .references import integrals, quadrature
+from .references.densities import Formula, Gaussians
 
-BATCH, CAP = 4000, 4
+BATCH, CAP = 10_000, 4
 
 # Given a generator and a size: the bin of each of that many rows, and each bin's probability.
 Binned = Callable[[np.random.Generator, int], tuple[NDArray[np.intp], NDArray[np.float64]]]
 
 
-def in_cells(family: Atoms | Ramps, rng: np.random.Generator, size: int) -> tuple[Any, Any]:
-    X, y = family.distribution.sample(size, rng=rng)
-    chances = np.array(list(integrals.cell_table(family, 4).values()), dtype=float)
-    cells = np.ravel_multi_index(np.minimum(4 * X, 3).astype(int).T, (4,) * family.n_features)
+def in_cells(
+    family: Atoms | Ramps | Formula, rng: np.random.Generator, size: int
+) -> tuple[Any, Any]:
+    X, y = build(family).sample(size, rng=rng)
+    if isinstance(family, Formula):
+        chances = quadrature.cell_table(family, 4)
+    else:
+        chances = np.array(list(integrals.cell_table(family, 4).values()), dtype=float)
+    cells = np.ravel_multi_index(np.clip(4 * X, 0, 3).astype(int).T, (4,) * family.n_features)
     return cells * family.n_classes + y, chances.ravel()
 
 
-def in_quartiles(family: Gaussians, rng: np.random.Generator, size: int) -> tuple[Any, Any]:
-    X, y = gaussian_classes(family).sample(size, rng=rng)
+def in_quartiles(case: Gaussians | Named, rng: np.random.Generator, size: int) -> tuple[Any, Any]:
+    family = case.definition if isinstance(case, Named) else case
+    X, y = (case.distribution if isinstance(case, Named) else build(case)).sample(size, rng=rng)
     quartiles = np.searchsorted(norm.ppf([0.25, 0.5, 0.75]), family.whitened(X, y))
     return 16 * y + quartiles @ [4, 1], np.repeat(family.priors, 16) / 16
 
 
 def by_mistake(name: str, rng: np.random.Generator, size: int) -> tuple[Any, Any]:
     """The Bayes rule errs at the known rate only if the sampler and eta are both right."""
-    distribution, (risk, _) = theory.named(name), CATALOGUE[name]
+    distribution, (risk, _) = theory.named(name), RISKS[name]
     X, y = distribution.sample(size, rng=rng)
     return (distribution.eta(X).argmax(axis=1) != y) * 1, np.array([1 - risk, risk])
 
@@ -55,7 +62,9 @@ def misfits(binned: Binned, batch: int, _: None, rng: np.random.Generator, size:
 
 
 def fits(binned: Binned, scope: str, batch: int = BATCH) -> Statistical:
-    return Statistical(partial(misfits, binned, batch), bounds=(0, CAP), scope=scope, max_draws=500)
+    return Statistical(
+        partial(misfits, binned, batch), bounds=(0, CAP), scope=scope, max_draws=1000
+    )
 
 
 CLAIMS = (
@@ -67,11 +76,13 @@ CLAIMS = (
         evidence=(
             fits(partial(in_cells, SCATTER), "atoms"),
             fits(partial(in_cells, RIDGE), "ramps"),
-            fits(partial(in_quartiles, TILTED), "Gaussians"),
-            *(
-                fits(partial(by_mistake, name), name, batch=500)
-                for name in ("threenorm", "ringnorm", "waveform")
-            ),
+            fits(partial(in_cells, WAVE), "a wave"),
+            fits(partial(in_cells, SADDLE), "a density in two features"),
+            fits(partial(in_cells, SLAB), "a density in one feature of three"),
+            fits(partial(in_quartiles, TILTED), "Gaussians", batch=40_000),
+            fits(partial(in_quartiles, Named("ringnorm", {"n_features": 3})), "ringnorm"),
+            fits(partial(by_mistake, "threenorm"), "threenorm", batch=1000),
+            fits(partial(by_mistake, "waveform"), "waveform", batch=1000),
         ),
     ),
 )

@@ -1,4 +1,4 @@
-"""Claims that hold `theory`'s posteriors and Bayes risks against references."""
+"""Claims that hold `theory`'s posteriors, Bayes risks and limit risks against references."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,64 +14,60 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, Ramps, atoms, probability_vectors, ramps
 from theory.statements import truth as statements
 
-from .comparing import side_by_side
-from .problems import LOSSES, Values
-from .references import integrals, rules
-from .references.gaussians import Gaussians
+from . import families
+from .comparing import coarsely, side_by_side
+from .families import COSTS, LINEAR, RIDGE, SCATTER, Family, build, costly, x
+from .problems import LOSSES, TIES, Values, unless_default
+from .references import integrals, quadrature, rules, sampling
+from .references.densities import Formula, Gaussians
 from .trials import REAL_DATA, RealData, real_data
 
 FAMILIES = st.one_of(atoms(max_classes=3), ramps(max_classes=3))
-COSTS = [[0, 1, 4], [0.5, 0.1, 3], [2, 0.3, 0]]
-# Three classes, a jump, and a density that touches 0, along the first of two features.
-RIDGE = Ramps(
-    (Fraction(2, 5),), ((0, 3), (1, 2)), (((6, 1, 0), (1, 3, 1)), ((0, 1, 1), (2, 1, 5))), 2
-)
-SCATTER = Atoms(((0.0, 0.5), (0.5, 0.0), (1.0, 0.3)), ((1, 2, 0), (4, 0, 1), (1, 1, 3)))
-TILTED = Gaussians([[0, 0], [1, -1]], [[[2, 1.2], [1.2, 1]], [[1, -0.5], [-0.5, 3]]], [0.3, 0.7])
-
-# Each was computed independently of this project, and is followed by its accuracy.
-CATALOGUE = {
-    "linear": (0.25, 1e-12),
-    "twonorm": (0.0227501319, 1e-9),
-    "threenorm": (0.1046331556, 1e-9),
-    "ringnorm": (0.0149654091, 1e-9),
-    "fukunaga_i_i": (0.1002725680, 1e-9),
-    "fukunaga_i_4i": (0.0900132715, 1e-9),
-    "waveform": (0.1328, 1e-3),
-}
+# The reference subtracts log densities of up to 10^6, and keeps their rounding.
+_TAIL_ACCURACY = 1e-9
 
 
 def with_losses(cases: st.SearchStrategy[Any]) -> st.SearchStrategy[tuple[Any, Any]]:
     return cases.flatmap(lambda family: st.tuples(st.just(family), LOSSES[family.n_classes]))
 
 
-def gaussian_classes(case: Gaussians) -> theory.GaussianClasses:
-    return theory.GaussianClasses(case.means, case.covariances, priors=case.priors)
-
-
 def observe_decisions(_: None, case: tuple[rules.Vector, Any]) -> Iterator[Values]:
     posterior, loss = case
-    costs, chosen = rules.costs(posterior, loss), theory.bayes_decisions(posterior, loss=loss)
-    return side_by_side(
-        [theory.conditional_risks(posterior, loss=loss), [k in chosen for k in range(len(costs))]],
-        [costs, [each == min(costs) for each in costs]],
-    )
+    costs = rules.costs(posterior, loss)
+    best = [k for k, each in enumerate(costs) if each == min(costs)]
+    chosen = theory.bayes_decisions(posterior, loss=loss)
+    yield from side_by_side(theory.conditional_risks(posterior, loss=loss), costs)
+    yield from side_by_side(chosen, best)
 
 
-def observe_eta(_: None, case: Atoms | Ramps | Gaussians) -> Iterator[Values]:
-    if isinstance(case, Atoms):
-        exact = list(map(rules.shares, case.weights))
-        return side_by_side(case.distribution.eta(np.array(case.points)), exact, 1e-15)
-    if isinstance(case, Ramps):
-        X = np.full((len(case.pieces), case.n_features), 0.9)
-        X[:, case.axis] = [(3 * start + stop) / 4 for (start, stop), _, _ in case.pieces]
-        exact = [
-            [(3 * a + b) / 4 for a, b in zip(*ends, strict=True)] for _, _, ends in case.pieces
-        ]
-        return side_by_side(case.distribution.eta(X), exact, 1e-12)
-    X = np.random.default_rng(0).normal(size=(8, len(case.means[0]))) * 2
-    joint = case.joint_density(X)
-    return side_by_side(gaussian_classes(case).eta(X), joint / joint.sum(axis=1)[:, None], 1e-12)
+def observe_eta(_: None, family: Family) -> Iterator[Values]:
+    eta, rng = build(family).eta, np.random.default_rng(0)
+    if isinstance(family, Atoms):
+        exact = list(map(rules.shares, family.weights))
+        yield from side_by_side(eta(np.array(family.points[::-1])), exact[::-1], 1e-15)
+    elif isinstance(family, Ramps):
+        X = np.full((len(family.pieces), family.n_features), 0.9)
+        X[:, family.axis] = [(3 * start + stop) / 4 for (start, stop), _, _ in family.pieces]
+        exact = [[(3 * a + b) / 4 for a, b in zip(*p, strict=True)] for _, _, p in family.pieces]
+        yield from side_by_side(eta(X), exact, 1e-12)
+    elif isinstance(family, Formula):
+        X = rng.random((8, family.n_features))
+        joint = family.joint_density(X)
+        yield from side_by_side(eta(X), joint / joint.sum(axis=1)[:, None], 1e-12)
+    else:
+        # Several blocks of rows, of which the last are far out in the tails.
+        X = rng.normal(size=(20_000, family.n_features)) * 2
+        X[-8:] *= 200
+        values = eta(X)
+        yield from side_by_side(values[-16:-8], family.posterior(X[-16:-8]), 1e-12)
+        yield from side_by_side(values[-8:], family.posterior(X[-8:]), _TAIL_ACCURACY)
+
+
+def observe_far_boundary(_: None, distance: float) -> Iterator[Values]:
+    """Far along the boundary between two classes, eta is neither 0 nor 1."""
+    family = Gaussians([[0, 0], [2, 0], [0, -9]], [[[1, 0], [0, 2]]] * 3, [0.2, 0.3, 0.5])
+    X = np.array([[0.5, distance], [1.25, distance]])
+    return side_by_side(build(family).eta(X), family.posterior(X), _TAIL_ACCURACY)
 
 
 def observe_bayes_risk(_: None, case: tuple[Atoms | Ramps, Any]) -> Iterator[Values]:
@@ -79,7 +75,7 @@ def observe_bayes_risk(_: None, case: tuple[Atoms | Ramps, Any]) -> Iterator[Val
     exact = integrals.bayes_risk(family, loss)
     estimate = family.distribution.estimate_bayes_risk(loss=loss)
     yield from side_by_side(family.distribution.bayes_risk(loss=loss), exact)
-    yield from side_by_side(estimate.value, exact, 1e-10)
+    yield from side_by_side(estimate.value, exact, min(estimate.error, 1e-10))
 
 
 def observe_real_risk(_: None, case: RealData) -> Iterator[Values]:
@@ -87,39 +83,69 @@ def observe_real_risk(_: None, case: RealData) -> Iterator[Values]:
     return side_by_side(case.distribution.bayes_risk(loss=case.loss), exact)
 
 
-def observe_closed_form(_: None, case: tuple[Any, sympy.Expr]) -> Iterator[Values]:
-    eta, reference = case
-    return side_by_side(theory.SymbolicDistribution(eta, [x]).bayes_risk(), reference, 1e-30)
+def observe_known_form(_: None, case: tuple[Formula, sympy.Expr]) -> Iterator[Values]:
+    family, reference = case
+    estimate = build(family).estimate_bayes_risk()
+    yield from side_by_side(build(family).bayes_risk(), reference, 1e-30)
+    yield from side_by_side(estimate.value, reference, min(estimate.error, 1e-10))
 
 
-def observe_gaussian_risk(_: None, case: tuple[Gaussians, Any]) -> Iterator[Values]:
+def observe_estimate(_: None, case: tuple[Formula | Gaussians, Any]) -> Iterator[Values]:
     family, loss = case
-    estimate = gaussian_classes(family).estimate_bayes_risk(loss=loss)
-    scale = float(np.abs(np.array(loss or 1, dtype=float)).max())
-    quadrature_error = scale * (1e-6 if len(family.means[0]) == 1 else 1e-4)
-    return side_by_side(estimate.value, family.bayes_risk(loss), quadrature_error)
+    estimate = build(family).estimate_bayes_risk(loss=loss)
+    tolerance = quadrature.accuracy(family, loss)
+    yield from side_by_side(estimate.value, quadrature.bayes_risk(family, loss), tolerance)
+    yield from side_by_side(estimate.error, 0, tolerance)
 
 
-def observe_catalogue(_: None, name: str) -> Iterator[Values]:
-    return side_by_side(theory.named(name).estimate_bayes_risk().value, *CATALOGUE[name])
+def observe_closed_form(_: None, case: tuple[Formula | Gaussians, Any]) -> Iterator[Values]:
+    family, loss = case
+    distribution = build(family)
+    values = distribution.bayes_risk(loss=loss), distribution.estimate_bayes_risk(loss=loss).value
+    reference, tolerance = quadrature.bayes_risk(family, loss), quadrature.accuracy(family, loss)
+    return side_by_side(map(float, values), [reference] * 2, tolerance)
+
+
+def observe_linear_limit(_: None, k: int) -> Iterator[Values]:
+    reference = Fraction(k + 3, 4 * (k + 2))
+    if k < 100:
+        yield from side_by_side(theory.knn_limit_risk(LINEAR.distribution, k), reference)
+    value = theory.knn_limit_risk(LINEAR.distribution, k, exact=False)
+    yield from side_by_side(value, reference, 1e-9)
+
+
+def observe_limit_on_atoms(_: None, case: tuple[tuple[Atoms, Any], int, str]) -> Iterator[Values]:
+    (truth, loss), k, ties = case
+    risks = (sampling.vote_risk(joint, k, loss, ties) for joint in truth.joint)
+    settings = {"loss": loss, "exact": False, **unless_default(ties=ties)}
+    return side_by_side(theory.knn_limit_risk(truth.distribution, k, **settings), sum(risks), 1e-9)
+
+
+def observe_limit(_: None, case: tuple[Formula | Gaussians, int, str, bool]) -> Iterator[Values]:
+    family, k, ties, exact = case
+    loss = COSTS[family.n_classes]
+    with coarsely():
+        value = theory.knn_limit_risk(build(family), k, loss=loss, ties=ties, exact=exact)
+    reference = quadrature.limit_risk(family, k, loss, ties)
+    return side_by_side(float(value), reference, quadrature.accuracy(family, loss))
 
 
 @st.composite
-def gaussian_lines(draw: st.DrawFn) -> tuple[Gaussians, Any]:
-    """Two or three classes in one feature, with any priors and loss."""
+def gaussian_lines(draw: st.DrawFn) -> Gaussians:
+    """Two or three classes in one feature, with any priors."""
     weights = draw(st.lists(st.integers(1, 5), min_size=2, max_size=3))
     means = [[draw(st.integers(-4, 4)) / 2] for _ in weights]
     variances = [[[draw(st.sampled_from([1, 4, 0.25, 2]))]] for _ in weights]
-    return Gaussians(means, variances, rules.shares(weights)), draw(LOSSES[len(weights)])
+    return Gaussians(means, variances, rules.shares(weights))
 
 
-x = sympy.Symbol("x")
-_CLOSED_FORMS = (
-    (x**2, (2 - sympy.sqrt(2)) / 3),
-    ((1 + sympy.sin(4 * sympy.pi * x)) / 2, sympy.S.Half - 1 / sympy.pi),
-    ([(1 - x) ** 2, 2 * x * (1 - x), x**2], sympy.Rational(10, 27)),
+_KNOWN_FORMS = (
+    (Formula(x**2, (x,)), (2 - sympy.sqrt(2)) / 3),
+    (Formula((1 + sympy.sin(4 * sympy.pi * x)) / 2, (x,)), sympy.S.Half - 1 / sympy.pi),
+    (families.BERNSTEIN, sympy.Rational(10, 27)),
 )
-_SHARED = Gaussians(TILTED.means, TILTED.covariances[:1] * 2, TILTED.priors)
+# One rewards being wrong, and under the other one decision is always best.
+_PERVERSE = [(families.TILTED, loss) for loss in ([[2, 0], [-1, 1]], [[1, 2], [0, 3]])]
 _POSTERIORS = probability_vectors(max_classes=4).flatmap(
     lambda posterior: st.tuples(st.just(posterior), LOSSES[len(posterior)])
 )
@@ -134,47 +160,96 @@ CLAIMS = (
             _POSTERIORS,
             observe_decisions,
             scope="any loss",
-            examples=[(rules.shares((1, 3)), [[0, 0.3], [0.1, 0]])],
+            examples=[
+                (rules.shares((1, 3)), [[0, 0.3], [0.1, 0]]),
+                (rules.shares((1, 3, 2)), COSTS[3]),
+            ],
         ),
     ),
     Claim(
         "truth.eta_eq_posterior",
         statements.near_reference,
         description="A distribution's `eta` is the posterior that its definition gives.",
-        evidence=Property(
-            FAMILIES,
-            observe_eta,
-            scope="atoms, ramps and Gaussians",
-            examples=[SCATTER, RIDGE, TILTED],
-            effort=0.2,
+        evidence=(
+            Property(
+                FAMILIES,
+                observe_eta,
+                scope="atoms, ramps, formulas and Gaussians",
+                examples=[
+                    *(SCATTER, RIDGE, families.STEP, *families.SOLVABLE),
+                    *(*families.SOLVABLE_GAUSSIANS, *families.UNSOLVABLE_GAUSSIANS),
+                ],
+                effort=0.2,
+            ),
+            Property([50, 1000], observe_far_boundary, scope="far in the tails"),
         ),
     ),
     Claim(
         "truth.bayes_risk_eq_integral",
         statements.near_reference,
-        description="`bayes_risk` is the mean of the least conditional risk. The tolerance is 0 "
-        "wherever the reference is rational.",
+        description="`bayes_risk` and `estimate_bayes_risk` are the mean of the least conditional "
+        "risk. Where the reference is exact, the tolerance is 0 or the estimate's own error.",
         evidence=(
             Property(
                 with_losses(FAMILIES),
                 observe_bayes_risk,
                 scope="atoms and ramps, any loss",
-                examples=[(SCATTER, COSTS), (RIDGE, COSTS), (RIDGE, None)],
+                examples=[*costly(SCATTER, RIDGE), (RIDGE, None)],
                 effort=0.3,
             ),
-            Property(_CLOSED_FORMS, observe_closed_form, scope="known closed forms"),
+            Property(_KNOWN_FORMS, observe_known_form, scope="known closed forms"),
             Property(
-                gaussian_lines(),
-                observe_gaussian_risk,
-                scope="Gaussians, any loss",
-                examples=[(each, [[0.5, 1], [3, 0]]) for each in (_SHARED, TILTED)],
+                costly(*families.SOLVABLE, *families.SOLVABLE_GAUSSIANS),
+                observe_closed_form,
+                scope="closed forms against quadrature",
+            ),
+            Property(
+                with_losses(gaussian_lines()),
+                observe_estimate,
+                scope="estimates against quadrature",
+                examples=costly(*families.UNSOLVABLE, *families.UNSOLVABLE_GAUSSIANS) + _PERVERSE,
                 effort=0.2,
             ),
-            Property(list(CATALOGUE), observe_catalogue, scope="the catalogue"),
             Property(
                 [case for case in real_data(costly=True) if case.rule == "histogram"],
                 observe_real_risk,
                 scope=REAL_DATA,
+            ),
+        ),
+    ),
+    Claim(
+        "truth.limit_risk_eq_integral",
+        statements.near_reference,
+        description="`knn_limit_risk` is the mean risk of a vote among k labels from eta(X). For "
+        "eta = x and odd k that is (k + 3)/(4 (k + 2)).",
+        evidence=(
+            Property([1, 3, 5, 25, 10_001], observe_linear_limit, scope="eta = x"),
+            Property(
+                st.tuples(with_losses(atoms(max_classes=3)), st.integers(1, 6), TIES),
+                observe_limit_on_atoms,
+                scope="atoms, any loss",
+                examples=[
+                    ((truth, loss), 4, ties)
+                    for truth, losses in (
+                        (SCATTER, [None, COSTS[3]]),
+                        (families.STRAYS, [None, [[2, 0], [-1, 1]], [[1, 2], [0, 3]]]),
+                    )
+                    for loss in losses
+                    for ties in ("last", "first")
+                ],
+                effort=0.3,
+            ),
+            Property(
+                [
+                    (families.WAVE, 3, "last", True),
+                    (families.BERNSTEIN, 2, "first", True),
+                    (families.SADDLE, 3, "last", True),
+                    (families.SADDLE, 3, "last", False),
+                    (families.NESTED, 3, "last", False),
+                    (families.TRIANGLE, 2, "first", False),
+                ],
+                observe_limit,
+                scope="formulas and Gaussians",
             ),
         ),
     ),

@@ -3,7 +3,9 @@
 Main statements: `bayes_le_any_rule`, `argmin_eq_argmax`, `cost_threshold`.
 """
 
-from sympy import And, Eq, Equivalent, Implies, Min, Rational, symbols
+from itertools import permutations
+
+from sympy import And, Eq, Equivalent, Implies, Le, Min, Rational, symbols
 
 from .. import _bounds
 from .._statement import Statement
@@ -36,6 +38,14 @@ def argmin_eq_argmax(n_classes: int) -> Statement:
     risks = zero_one_risks(p)
     agreements = (Equivalent(is_least(risks, j), is_greatest(p, j)) for j in range(n_classes))
     return Statement(probabilities(p), And(*agreements))
+
+
+def risks_reverse_posterior(n_classes: int) -> Statement:
+    """More than that: the 0-1 risks rank every pair of classes in the reverse order of p."""
+    p = vector("p", n_classes)
+    pairs = permutations(zip(p, zero_one_risks(p), strict=True), 2)
+    agreements = (Equivalent(Le(r, s, evaluate=False), u >= v) for (u, r), (v, s) in pairs)
+    return Statement((), And(*agreements))
 
 
 # Of one class: `chosen` is 1 if it is among the Bayes decisions, and 0 if not.

@@ -7,7 +7,7 @@ Main statements: `estimation_error_le_root`, `approximation_error_le_holder`, `c
 `excess_le_rate`.
 """
 
-from sympy import And, Eq, Expr, Limit, Piecewise, Rational, S, oo, sqrt, symbols
+from sympy import Add, And, Eq, Expr, Limit, Piecewise, Rational, S, expand_func, oo, sqrt, symbols
 
 from .._bounds import (
     binomial_variance,
@@ -153,10 +153,8 @@ stalls_with_fixed_cells = Statement((floor > 0,), excess >= floor - ACCURACY)
 
 # With eta = 1/4 and M = n, a cell of 1, 2 or 3 points decides 1 with these probabilities, and a
 # wrong cell costs 1/2. Every other count can only add to the excess risk.
-one_point_floor = S.Half * sum(
-    mass(count, n, 1 / n) * wrong
-    for count, wrong in ((1, Rational(1, 4)), (2, Rational(7, 16)), (3, Rational(5, 32)))
-).expand(func=True, mul=False, multinomial=False, power_exp=False, power_base=False)
+_WRONG = {1: Rational(1, 4), 2: Rational(7, 16), 3: Rational(5, 32)}
+one_point_floor = S.Half * expand_func(Add(*(mass(N, n, 1 / n) * w for N, w in _WRONG.items())))
 stalls_with_one_point_a_cell = Statement(
     (n >= 4,), (excess >= one_point_floor - ACCURACY) & (one_point_floor > Rational(9, 100))
 )

@@ -8,6 +8,7 @@ value, reference, tolerance, misfit = symbols("value reference tolerance misfit"
 
 eq_reference = Statement((), Eq(value, reference))
 near_reference = Statement((), abs(value - reference) <= tolerance)
+le_reference = Statement((), value <= reference + tolerance)
 
 # Pearson's statistic has mean 1 for each degree of freedom, at every sample size.
 sample_follows_distribution = Statement((), misfit <= 2)

@@ -77,7 +77,9 @@ def nodes(
         for a, b in pairwise(sorted({low, high, *(t for t in kinks if low < t < high)})):
             # Between kinks the integrand is quadratic, and Simpson's rule is exact.
             for t, weight in ((a, 1), ((a + b) / 2, 4), (b, 1)):
-                mass = (stop - start) * (b - a) * weight / 6 * _along(*density, t) / slab
+                mass = (
+                    (stop - start) * (b - a) * weight / 6 * _along(density[0], density[1], t) / slab
+                )
                 yield cell, mass, [_along(u, v, t) for u, v in zip(*posterior, strict=True)]
 
 

@@ -49,6 +49,15 @@ def expected_risk_and_error(
     return risk, error
 
 
+def vote_risk(joint: Sequence[Fraction], k: int, loss: Loss, ties: str) -> Fraction:
+    """What one atom adds to the risk of a vote among k labels from its posterior."""
+    risk = Fraction()
+    for chance, sample in every_sample({(): shares(joint)}, k):
+        votes = estimate(sample, (), len(joint), "prior")
+        risk += chance * costs(joint, loss)[decide(votes, loss, ties)]
+    return risk
+
+
 def binomial_masses(trials: int, chance: Fraction) -> list[Fraction]:
     return [comb(trials, b) * chance**b * (1 - chance) ** (trials - b) for b in range(trials + 1)]
 
@@ -94,6 +103,26 @@ def float_risk_and_error(
         cost_zero, cost_one = map(float, costs(joint, loss))
         risk += chances @ np.where(decides_one(size, count), cost_one, cost_zero)
         error += float(p) * chances @ np.abs(count / size - float(q))
+    return risk, error
+
+
+def large_risk_and_error(table: Table, n: int, threshold: Fraction) -> tuple[float, float]:
+    """For two classes and an n so large that no cell is ever empty.
+
+    A false 1 costs `threshold` and a false 0 the rest of 1, and ties go to class 1.
+    """
+    risk = error = 0.0
+    for zero, one in filter(any, table.values()):
+        p, q = float(zero + one), float(one / (zero + one))
+        sizes = np.arange(binom.ppf(1e-15, n, p), binom.isf(1e-15, n, p) + 1).astype(int)
+        chances = binom.pmf(sizes, n, p)
+        needed = -(-sizes * threshold.numerator // threshold.denominator)
+        says_one = chances @ binom.sf(needed - 1, sizes, q)
+        risk += says_one * float(threshold * zero) + (1 - says_one) * float((1 - threshold) * one)
+        # E |B - N q| = 2 E (N q - B) 1{B <= N q}, and b P(B = b) = N q P(Bin(N - 1, q) = b - 1).
+        below = np.floor(sizes * q)
+        shortfall = binom.cdf(below, sizes, q) - binom.cdf(below - 1, sizes - 1, q)
+        error += p * 2 * q * chances @ shortfall
     return risk, error
 
 
