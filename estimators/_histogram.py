@@ -22,6 +22,8 @@ from ._validation import (
     drop_weightless,
 )
 
+_MAX_LISTED_BINS = 10**6
+
 
 class HistogramClassifier(PlugInRule):
     """Estimate the posterior by the class frequencies in each cell of a regular grid.
@@ -52,7 +54,7 @@ class HistogramClassifier(PlugInRule):
         The labels, sorted.
     n_bins_ : int
     edges_ : ndarray of shape (n_features, n_bins_ + 1)
-        The edges of the bins along each feature, computed on request.
+        The edges of the bins along each feature, computed on request for up to 10**6 bins.
 
     Examples
     --------
@@ -180,6 +182,8 @@ class HistogramClassifier(PlugInRule):
     @property
     def edges_(self) -> np.ndarray:
         self._check_fitted()
+        if self.n_bins_ > _MAX_LISTED_BINS:  # A notebook asks for every attribute to show a model.
+            raise AttributeError(f"edges_ is given for at most 10**6 bins, not {self.n_bins_}.")
         return self._grid.edges()
 
     def _decide(self, X: ArrayLike) -> np.ndarray:

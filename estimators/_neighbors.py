@@ -23,7 +23,7 @@ from ._validation import (
     is_whole,
 )
 
-_SCREEN_FEATURES, _SCREEN_ROWS = 12, 256
+_SCREEN_FEATURES, _SCREEN_ROWS = 8, 256
 # The square of anything smaller is not a normal double.
 _LEAST_SPREAD = 2.0**-511
 
@@ -90,7 +90,9 @@ class KNNClassifier(PlugInRule):
             self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if k is None else k
             self._check_enough_rows(self.n_neighbors_)
             _warn_of_underflow(points)
-            screened = points.shape[1] >= _SCREEN_FEATURES and len(points) >= _SCREEN_ROWS
+            # The screen's time grows with the rows, and a tree's doubles with each feature.
+            n, d = points.shape
+            screened = d >= _SCREEN_FEATURES and _SCREEN_ROWS <= n <= _SCREEN_ROWS << d
             self._search = (Screen if screened else Tree)(points, codes, len(classes))
         return self
 

@@ -11,6 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
 LARGEST = float(np.finfo(np.float64).max)
+# What NaT becomes as a float.
+_MISSING_TIME = -(2.0**63)
 
 
 def typed_number(value: Any, name: str) -> Fraction:
@@ -72,11 +74,14 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarr
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries. Drop those rows or impute the values.")
     try:
-        return validate_data(
+        matrix = validate_data(
             estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
         )
     except OverflowError as error:
         raise ValueError("X has an integer too large for float64. Scale it down.") from error
+    if matrix.min() == _MISSING_TIME and np.asarray(X).dtype.kind in "mMO":
+        raise ValueError("X contains NaT, a missing time. Drop such rows or impute the values.")
+    return matrix
 
 
 def as_doubles(X: np.ndarray) -> np.ndarray:

@@ -35,10 +35,8 @@ def test_race(work, name, threads, least_time, times, report):
 
     if name == "faiss":
         wrong = np.count_nonzero(answer != our_answer(work, threads))
-        cells = {
-            "Other peers": f"faiss {milliseconds(seconds)} (float32, {wrong} of {len(answer):,} differ)"
-        }
-        report("Against the peers", work.title, cells)
+        text = f"faiss {milliseconds(seconds)} ({wrong} of {len(answer):,} estimates differ)"
+        report("Against the peers", work.title, {"Other peers": text})
         return
     if name != US:
         if work.rule == "least_squares":  # RidgeClassifier codes the classes as -1 and 1.

@@ -54,6 +54,7 @@ def test_nan_in_a_constant_column(own_rule):
         ([[0], [10**400], [1]], "float64"),
         (pd.DataFrame({"a": [0, None, 1]}, dtype="Int64"), "NaN"),
         (pl.DataFrame({"a": [0, None, 1]}), "NaN"),
+        (pd.DataFrame({"a": pd.to_datetime(["2020-01-01", None, "2021-01-01"])}), "NaT"),
         (np.ma.masked_equal(X3, 0), "masked"),
     ],
 )

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from estimators import HistogramClassifier
 from tests.estimators import naive
 
-LARGEST = np.finfo(float).max
+LARGEST = float(np.finfo(float).max)
 LOSS = [[0, 0.3, 0.2], [0.1, 0, 0.7], [0.2, 0.1, 0]]
 BOXES = [
     (0, 1),
@@ -113,6 +113,13 @@ def test_a_large_sample_loses_no_row(d, n_bins, n_jobs):
     expected = np.bincount(cells, y)[cells] / np.bincount(cells)[cells]
     assert_array_equal(rule.eta_hat(X)[:, 1], expected)
     assert_array_equal(rule.predict(X), expected >= 0.5)
+
+
+def test_a_notebook_can_show_a_grid_too_fine_to_list():
+    rule = HistogramClassifier(10**15).fit([[0], [1]], [0, 1])
+    assert "HistogramClassifier" in rule._repr_html_()
+    with pytest.raises(AttributeError, match="at most"):
+        _ = rule.edges_
 
 
 def test_bounds_may_differ_by_feature():

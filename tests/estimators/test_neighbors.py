@@ -93,7 +93,7 @@ def test_packets(shape, d, calls):
     assert_array_equal(rule.eta_hat_path(queries, [2, 9]), np.hstack(alone))
 
 
-@pytest.mark.parametrize("d", [12, 65])
+@pytest.mark.parametrize("d", [8, 65])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_screen(shape, d, calls):
     X, y, queries = problem(shape, 601, 103, d)
