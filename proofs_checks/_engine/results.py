@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
-import sympy
-
 from proofs_checks._engine.notation import read_value, show_point, write_value
 from proofs_checks._engine.versions import versions as current_versions
 from proofs_checks._pages.files import StrPath, check_writable, write_atomically
+from proofs_checks._pages.formulas import as_latex
 from theory import Statement
 
 SCHEMA = 1
@@ -182,8 +181,8 @@ class Report:
 def _write_result(result: Result) -> dict[str, Any]:
     statement = result.statement
     if isinstance(statement, Statement):
-        premises = list(map(sympy.latex, statement.premises))
-        statement = StoredStatement(str(statement), premises, sympy.latex(statement.conclusion))
+        premises = list(map(as_latex, statement.premises))
+        statement = StoredStatement(str(statement), premises, as_latex(statement.conclusion))
     return {
         "claim": result.claim,
         "description": result.description,

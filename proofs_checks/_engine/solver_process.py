@@ -18,9 +18,14 @@ def ask_z3(script: str, names: list[str], seconds: float) -> dict[str, Any]:
     import z3
 
     context = z3.Context()  # a fresh one, so that an answer does not depend on earlier questions
-    solver = z3.SolverFor("QF_NRA", context) if "QF_NRA" in script else z3.Solver(ctx=context)
+    goal = z3.Goal(ctx=context)
+    goal.add(z3.parse_smt2_string(script, ctx=context))
+    # The nonlinear solver is complete, but slow on the many cases of a linear argmax.
+    is_linear = z3.Probe("is-qflra", context)(z3.Tactic("simplify", context)(goal)[0])
+    is_nonlinear = "QF_NRA" in script and not is_linear
+    solver = z3.SolverFor("QF_NRA", context) if is_nonlinear else z3.Solver(ctx=context)
     solver.set(timeout=max(1, int(seconds * 1000)), ctrl_c=False)
-    solver.add(z3.parse_smt2_string(script, ctx=context))
+    solver.add(*goal)
     answer = solver.check()
     if answer != z3.sat:
         return {"verdict": str(answer), "reason": solver.reason_unknown()}

@@ -92,6 +92,12 @@ def test_what_is_not_proved_says_why(assuming, conclusion, reason):
     assert reason in result.evidence[0].detail
 
 
+def test_a_linear_statement_with_many_cases_is_proved():
+    p = symbols("p:12", real=True)
+    risks = [sum(p) - each for each in p]
+    assert check([Eq(sum(p), 1)], Eq(Min(*risks), 1 - Max(*p))).status == "proved"
+
+
 def test_a_conclusion_that_sympy_settled_is_credited_to_it():
     assert "SymPy's simplifier" in check((), x / x >= 1).evidence[0].detail
 
