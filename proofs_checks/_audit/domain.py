@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sklearn.base import ClassifierMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
@@ -31,7 +32,10 @@ class Domain:
         except AttributeError:
             tags = None
         # Some classifiers, such as a stack, have `predict` only once they are fitted.
-        owner = type(classifier) if tags and tags.estimator_type == "classifier" else classifier
+        is_declared = (
+            tags.estimator_type == "classifier" if tags else isinstance(classifier, ClassifierMixin)
+        )
+        owner = type(classifier) if is_declared else classifier
         missing = [
             method
             for method in ("fit", "predict")

@@ -120,6 +120,12 @@ def test_a_waiver_passes_and_its_reason_stays_text():
     assert "a=[red]b[/]" in result.stdout
 
 
+def test_a_wrapper_without_its_estimator_says_what_is_missing():
+    result = run("sklearn.semi_supervised:SelfTrainingClassifier")
+    assert result.exit_code == 1
+    assert "The 'estimator' parameter" in result.stdout
+
+
 def test_the_reason_for_refusals_is_shown_once():
     result = run("sklearn.neighbors:KNeighborsClassifier", "--param", "n_neighbors=20")
     assert result.exit_code == 0
