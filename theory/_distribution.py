@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -224,8 +225,10 @@ class Entry:
 
 
 def from_srepr(text: str) -> Any:
+    # Min and Max are slow to simplify again, and SymPy fails on some, such as Min(1, frac(x)).
+    names = {f.__name__: partial(f, evaluate=False) for f in (sp.Min, sp.Max)}
     pair = sp.functions.elementary.piecewise.ExprCondPair
-    return sp.parse_expr(text, {"ExprCondPair": pair}, transformations=())
+    return sp.parse_expr(text, {**names, "ExprCondPair": pair}, transformations=())
 
 
 def least_cost(loss: Loss) -> Score:

@@ -136,7 +136,7 @@ class FiniteDistribution(GriddedDistribution):
         return self.points[rows], y
 
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
-        return as_rational(sum(min(costs(row, loss)) for row in self._rows))
+        return as_rational(sum((min(costs(row, loss)) for row in self._rows), Fraction(0)))
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
         return rounded(self._bayes_risk(loss))

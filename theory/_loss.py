@@ -16,10 +16,15 @@ Loss = tuple[tuple[Fraction, ...], ...]
 
 TIES = ("last", "first")
 
+_LARGEST_LOSS = 1e150  # so that a variance of losses is still a double
+
 
 def as_loss(loss: Any, n_classes: int) -> Loss:
     """The loss as exact fractions; None is the 0-1 loss."""
-    return tuple(tuple(as_fraction(x, "loss") for x in row) for row in _rows(loss, n_classes))
+    matrix = tuple(tuple(as_fraction(x, "loss") for x in row) for row in _rows(loss, n_classes))
+    if any(abs(entry) > _LARGEST_LOSS for row in matrix for entry in row):
+        raise ValueError(f"loss has an entry beyond {_LARGEST_LOSS:g}. Scale the matrix down.")
+    return matrix
 
 
 def _rows(loss: Any, n_classes: int) -> Any:

@@ -38,6 +38,8 @@ def as_rational(value: Fraction) -> sp.Rational:
 
 def as_expression(value: Any, name: str) -> sp.Expr:
     """`value` as a SymPy expression without floats. Text is never parsed."""
+    if isinstance(value, sp.Poly):
+        value = value.as_expr()
     if not isinstance(value, sp.Expr):
         if not isinstance(value, numbers.Number | np.bool_):
             raise ValueError(

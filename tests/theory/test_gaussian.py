@@ -168,6 +168,11 @@ def test_samples_have_the_moments_of_their_classes():
         np.testing.assert_allclose(np.cov(X[y == k].T), TILTED[k], atol=0.06)
 
 
+def test_sympy_matrices_serve_as_parameters():
+    means = [sp.Matrix([0, 0]), sp.Matrix([2, 2])]
+    assert GaussianClasses(means, sp.eye(2)).bayes_risk() == sp.erfc(1) / 2
+
+
 def test_floats_of_any_width_mean_the_decimal_typed():
     risk = GaussianClasses(np.float32([0, 0.1]), np.float32(0.01)).bayes_risk()
     assert risk == sp.erfc(sp.sqrt(2) / 4) / 2

@@ -199,6 +199,7 @@ def test_irrational_cells_several_features_and_three_classes(function, distribut
         ((LINEAR, 10.5, 2), {}, "n is 10.5"),
         ((LINEAR, 10, "auto"), {}, "n_bins is 'auto'"),
         ((LINEAR, 10, 2), {"empty": "zero"}, "'prior' or 'uniform'"),
+        ((LINEAR, 10, 2), {"loss": [[0, 10**400], [1, 0]]}, "Scale the matrix down"),
         ((LINEAR, 10, 2), {"ties": "random"}, "'last' or 'first'"),
         ((LINEAR, 10, 2), {"loss": np.eye(3)}, "2 x 2 matrix"),
         ((LINEAR, 10, 2), {"loss": [[0, np.nan], [1, 0]]}, "loss contains nan"),

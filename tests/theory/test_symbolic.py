@@ -60,6 +60,8 @@ def test_reference_values(eta, loss, risk):
         (z**2, [x, z, w], 2 * x, (2 - sqrt(2)) / 3),
         (x * z, [x, z], 1, Rational(3, 8) - log(2) / 4),
         ((x**2 + z**2) / 2, [x, z], 1, Rational(2, 3) - pi / 8),
+        (sp.Poly(x, x), x, 1, Rational(1, 4)),
+        (Piecewise((0.9, sqrt(x**2 + z**2) < 0.5), (0.2, True)), [x, z], 1, (1 - pi / 32) / 5),
         (DISC, [x, z], 1, Rational(1, 5) - pi / 80),
         (x / (x + z), [x, z], x + z, THIRD),
         (x, [x, z], Piecewise((2, x < z), (0, True)), Rational(1, 4)),
@@ -86,6 +88,22 @@ def test_an_algebraic_crossing_stays_exact():
         root = mpmath.findroot(lambda t: t**5 + 3 * t - 2, 0.6)
         reference = mpmath.quad(lambda t: 0.5 - abs((t**5 + 3 * t - 2) / 4), [0, root, 1])
         assert abs(mpmath.mpf(str(risk.evalf(45))) - reference) < 1e-40
+
+
+@pytest.mark.parametrize("variables", [[x, z], [z, x]])
+def test_an_algebraic_crossing_beside_another_feature(variables):
+    first, second = variables
+    alone = SymbolicDistribution((x**5 + 3 * x) / 4, x).bayes_risk()
+    distribution = SymbolicDistribution((first**5 + 3 * first) / 4, [x, z], density=2 * second)
+    assert abs((distribution.bayes_risk() - alone).evalf(40, chop=True)) < 1e-35
+
+
+def test_a_truncated_normal_density_has_a_closed_form():
+    bell = exp(-50 * (x - HALF) ** 2) * 10 / (sqrt(2 * pi) * sp.erf(5 / sqrt(2)))
+    pdf = stats.truncnorm(-5, 5, 0.5, 0.1).pdf
+    reference = mpmath.quad(lambda t: pdf(float(t)) * min(t**3, 1 - t**3), [0, 0.5 ** (1 / 3), 1])
+    risk = SymbolicDistribution(x**3, x, density=bell).bayes_risk()
+    assert float(risk) == pytest.approx(float(reference), abs=1e-13)
 
 
 def test_crossings_closer_than_doubles_can_tell_are_found():

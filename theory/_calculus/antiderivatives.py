@@ -11,7 +11,7 @@ from math import comb
 import sympy as sp
 
 from .._errors import NoClosedFormError
-from .ring import CACHE, Ring, expand, has_denominator, parts_with, symbols_of
+from .ring import CACHE, Ring, expand, has_denominator, parts_with, substitute, symbols_of
 
 
 @lru_cache(CACHE)
@@ -47,11 +47,11 @@ def _cancelled(expr: sp.Expr) -> sp.Expr:
 
 def _slope(u: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
     slope = u.diff(x)
-    return None if slope.has(x) else slope
+    return None if x in slope.free_symbols else slope
 
 
 def _from_table(term: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
-    """For x**n times one power of a linear form, or times waves and exponentials of them."""
+    """For x**n times one power of a linear form, times waves and exponentials, or times a bell."""
     n, growth, angles, powers = 0, sp.S.Zero, [], []
     for factor in sp.Mul.make_args(term):
         base, exponent = factor.as_base_exp()
@@ -68,6 +68,8 @@ def _from_table(term: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
             return None
     if powers:
         return _of_power(n, *powers[0], x) if len(powers) == 1 and not (angles or growth) else None
+    if not angles and (curvature := _slope(growth.diff(x), x)) and curvature.is_negative:
+        return _of_bell(n, growth, curvature, x)
     if any(_slope(u, x) is None for u in (growth, *angles)):
         return None
     return sp.Add(*(c * _of_wave(n, growth, angle, x) for angle, c in _as_sum(angles).items()))
@@ -75,13 +77,23 @@ def _from_table(term: sp.Expr, x: sp.Symbol) -> sp.Expr | None:
 
 def _of_power(n: int, base: sp.Expr, exponent: sp.Expr, x: sp.Symbol) -> sp.Expr:
     """Of x**n * base**exponent, by substituting the base, which keeps one sign."""
-    a, b = base.diff(x), base.xreplace({x: 0})
+    a, b = base.diff(x), substitute(base, {x: 0})
     total = sp.S.Zero
     for k in range(n + 1):
         power = exponent + k + 1
         primitive = sp.log(base**2) / 2 if power == 0 else base**power / power
         total += comb(n, k) * (-b) ** (n - k) * primitive
     return total / a ** (n + 1)
+
+
+def _of_bell(n: int, growth: sp.Expr, curvature: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """Of x**n * exp(growth), for a quadratic with this negative second derivative, by parts."""
+    peak, rate = -substitute(growth.diff(x), {x: 0}) / curvature, sp.sqrt(-curvature / 2)
+    area = sp.exp(substitute(growth, {x: peak})) * sp.sqrt(sp.pi) / rate
+    before, current = sp.S.Zero, area / 2 * sp.erf(rate * (x - peak))
+    for k in range(n):
+        before, current = current, peak * current + (x**k * sp.exp(growth) - k * before) / curvature
+    return current
 
 
 def _as_sum(angles: list[sp.Expr]) -> dict[sp.Expr, sp.Rational]:
@@ -112,10 +124,10 @@ def _of_wave(n: int, growth: sp.Expr, angle: sp.Expr, x: sp.Symbol) -> sp.Expr:
 def _from_sympy(expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
     positive = {symbol: sp.Dummy(positive=True) for symbol in symbols_of(expr)}
     try:
-        result = sp.integrate(expr.xreplace(positive), positive[x], conds="none", meijerg=False)
+        result = sp.integrate(substitute(expr, positive), positive[x], conds="none", meijerg=False)
     except Exception:  # SymPy's integrator gives up with errors of many kinds
         result = sp.nan
     # A floor or a case distinction means that the result may jump inside the cell.
     if result.has(sp.Integral, sp.Piecewise, sp.floor, sp.nan):
         raise NoClosedFormError(f"no antiderivative of {expr} is known")
-    return result.xreplace({dummy: symbol for symbol, dummy in positive.items()})
+    return substitute(result, {dummy: symbol for symbol, dummy in positive.items()})

@@ -22,6 +22,7 @@ from .ring import (
     is_polynomial,
     parts_with,
     polynomial_at,
+    substitute,
     symbols_of,
     to_rational,
 )
@@ -117,7 +118,7 @@ def _projection(curves: list[sp.Expr], y: sp.Symbol, levels: list[Point]) -> Ite
             yield _resultant(curve, curve.diff(y), y)
         for level in levels:
             if level.polynomial is None:
-                yield curve.xreplace({y: level.exact})
+                yield substitute(curve, {y: level.exact})
             else:
                 yield _resultant(curve, polynomial_at(level.polynomial, y), y)
     for first, second in combinations(curves, 2):
@@ -138,7 +139,7 @@ def _resultant(first: sp.Expr, second: sp.Expr, y: sp.Symbol) -> sp.Expr:
 
 def _sections(curve: sp.Expr, y: sp.Symbol, sample: Sample, low: Point, high: Point) -> list[Limit]:
     """The branches of a curve that pass between two levels above a sample."""
-    above = curve.xreplace({x: to_rational(value) for x, value in sample.items()})
+    above = substitute(curve, {x: to_rational(value) for x, value in sample.items()})
     if not is_polynomial(above) and is_zero(above):
         raise NoClosedFormError(f"the boundary {curve} = 0 is degenerate")
     return [

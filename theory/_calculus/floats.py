@@ -95,7 +95,7 @@ def _walk(expr: sp.Basic, values: Mapping[sp.Symbol, Any]) -> Any:
     if expr in (sp.true, sp.false):
         return bool(expr)
     if isinstance(expr, sp.Piecewise):
-        result = np.nan
+        result: Any = np.nan
         for branch, condition in reversed(expr.args):
             result = np.where(_walk(condition, values), _walk(branch, values), result)
         return result

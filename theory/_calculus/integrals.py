@@ -19,6 +19,7 @@ from .ring import (
     expand,
     is_polynomial,
     polynomial_at,
+    substitute,
     symbols_of,
     to_rational,
     univariate,
@@ -68,7 +69,7 @@ def _at(primitive: sp.Expr, x: sp.Symbol, limit: Limit, side: str) -> sp.Expr:
     minimal = None if limit.curve else limit.point.polynomial
     if minimal is not None and is_polynomial(primitive) and symbols_of(primitive) == {x}:
         return polynomial_at(univariate(primitive) % minimal, limit.exact)
-    value = primitive.xreplace({x: limit.exact})
+    value = substitute(primitive, {x: limit.exact})
     if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
         try:
             value = sp.limit(primitive, x, limit.exact, side)

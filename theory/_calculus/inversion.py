@@ -10,7 +10,7 @@ from flint import arb
 from .._errors import NoClosedFormError
 from .balls import constant_ball, evaluate, midpoint
 from .points import is_zero, polynomial_zeros
-from .ring import CACHE, coefficients, factorise, generators, is_polynomial, parts_with
+from .ring import CACHE, coefficients, factorise, generators, is_polynomial, parts_with, substitute
 
 _LARGEST_DENOMINATOR = 10**12
 _HIGHEST_HARMONIC = 12
@@ -26,7 +26,7 @@ def closed_form(f: sp.Expr, x: sp.Symbol, ball: arb, multiplicity: int | None) -
     else:
         for root in _candidates(f, x, ball):
             # A touching zero could be two crossings, or none, unless its derivatives vanish.
-            slopes = (f.diff(x, k).xreplace({x: root}) for k in range(1, multiplicity))
+            slopes = (substitute(f.diff(x, k), {x: root}) for k in range(1, multiplicity))
             if _lies_in(root, ball) and all(map(is_zero, slopes)):
                 return root
     raise NoClosedFormError(f"the zero of {f} near {float(ball):.6g} has none")
@@ -43,7 +43,7 @@ def _candidates(f: sp.Expr, x: sp.Symbol, ball: arb) -> Iterator[sp.Expr]:
     guess = sp.Rational(
         Fraction(int(centre.p), int(centre.q)).limit_denominator(_LARGEST_DENOMINATOR)
     )
-    if _lies_in(guess, ball) and is_zero(f.xreplace({x: guess})):
+    if _lies_in(guess, ball) and is_zero(substitute(f, {x: guess})):
         yield guess
     yield from _peel(f, x, ball)
     yield from _by_half_angle(f, x, ball)
@@ -110,10 +110,10 @@ def _by_half_angle(f: sp.Expr, x: sp.Symbol, ball: arb) -> Iterator[sp.Expr]:
         return
     angle, t = sp.Dummy(real=True), sp.Dummy(real=True)
     expanded = sp.expand_trig(
-        f.xreplace({p: p.xreplace({x: angle / rate}).expand() for p in parts})
+        substitute(f, {p: substitute(p, {x: angle / rate}).expand() for p in parts})
     )
     halved = {sp.sin(angle): 2 * t / (1 + t**2), sp.cos(angle): (1 - t**2) / (1 + t**2)}
-    numerator = expanded.xreplace(halved).as_numer_denom()[0]
+    numerator = substitute(expanded, halved).as_numer_denom()[0]
     half = constant_ball(rate) * ball / 2
     if numerator.has(angle) or half.cos().contains(0):
         return
@@ -131,18 +131,18 @@ def _by_radical(f: sp.Expr, x: sp.Symbol, ball: arb) -> Iterator[sp.Expr]:
     if any(p.base != base for p in powers) or base.diff(x).has(x):
         return
     order, t = sp.ilcm(1, *(p.exp.q for p in powers)), sp.Dummy(positive=True)
-    inverse = (t**order - base.xreplace({x: 0})) / base.diff(x)
-    rational = f.xreplace({x: inverse, **{p: t ** (p.exp * order) for p in powers}})
+    inverse = (t**order - substitute(base, {x: 0})) / base.diff(x)
+    rational = substitute(f, {x: inverse, **{p: t ** (p.exp * order) for p in powers}})
     near = evaluate(base ** sp.Rational(1, order), {x: ball})
     for value in _polynomial_solutions(coefficients(rational.as_numer_denom()[0], t), near):
-        yield inverse.xreplace({t: value})
+        yield substitute(inverse, {t: value})
 
 
 @lru_cache(CACHE)
 def _all_solutions(f: sp.Expr, x: sp.Symbol, complete: bool) -> tuple[sp.Expr, ...]:
     """SymPy's solutions. `solve` knows more functions, but only `solveset` promises them all."""
     t = sp.Dummy(real=True)
-    equation = f.xreplace({x: t})
+    equation = substitute(f, {x: t})
     try:
         if not complete:
             return tuple(sp.solve(equation, t))

@@ -1,7 +1,7 @@
 """Integrals in floats, each with an estimate of its error."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial, reduce
+from functools import cache, partial
 
 import numpy as np
 import sympy as sp
@@ -43,7 +43,7 @@ def _means(
 ) -> Floats:
     nodes, weights = _rule(level)
     grid = [axis.ravel() for axis in np.meshgrid(*[nodes] * len(variables), indexing="ij")]
-    product = reduce(np.kron, [weights] * len(variables))
+    product = np.prod(np.meshgrid(*[weights] * len(variables), indexing="ij"), axis=0).ravel()
     step, means = max(1, _BLOCK // len(product)), []
     for start in range(0, len(lows), step):
         low, width = lows[start : start + step], widths[start : start + step]

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 from .._errors import NoClosedFormError
 from .balls import Range, evaluate, midpoint, value_range
 from .points import ONE, ZERO, Point, between, constant_sign, is_zero, rational_point
-from .ring import factorise, generators, is_polynomial, symbols_of, univariate
+from .ring import factorise, generators, is_polynomial, substitute, symbols_of, univariate
 from .zeros import cut
 
 Side = tuple[Point, Point]
@@ -105,11 +105,19 @@ def _split_by_factor(region: Region, factor: sp.Expr) -> list[tuple[Region, int]
 
 
 def _only_argument(factor: sp.Expr) -> sp.Expr | None:
-    """The u of a factor such as exp(u) - 1 or sin(u) + cos(u), which is smooth for every real u."""
+    """The u of a factor such as exp(u) - 1, sin(u) + cos(u) or 2 sqrt(u) - 1."""
     parts = [part for part in generators(factor) if part.free_symbols]
-    if all(part.func in _ENTIRE and part.args == parts[0].args for part in parts):
-        return parts[0].args[0]
+    if all(part.func in _ENTIRE or _needs_positive(part) for part in parts):
+        arguments = {part.args[0] for part in parts}
+        return arguments.pop() if len(arguments) == 1 else None
     return None
+
+
+def _needs_positive(part: sp.Expr) -> bool:
+    """Where such a part occurs, the region has already been cut to where it is real."""
+    return part.func is sp.log or bool(
+        part.is_Pow and part.exp.is_number and not part.exp.is_integer
+    )
 
 
 def _split_by_level(region: Region, factor: sp.Expr, inner: sp.Expr) -> list[tuple[Region, int]]:
@@ -117,10 +125,12 @@ def _split_by_level(region: Region, factor: sp.Expr, inner: sp.Expr) -> list[tup
     ends = value_range(inner, region.box())
     if not ends[1] - ends[0] < _WIDEST_ARGUMENT:
         raise NoClosedFormError(f"{inner} ranges too widely")
-    outer = factor.xreplace({inner: _LEVEL})
+    outer = substitute(factor, {inner: _LEVEL})
     low, high = (
         rational_point(midpoint(end) + slack) for end, slack in zip(ends, (-1, 1), strict=True)
     )
+    if any(_needs_positive(part) for part in generators(outer) if part.free_symbols):
+        low = ZERO
     levels = cut(outer, low, high)
 
     def bisect(part: Region, first: int, last: int) -> list[tuple[Region, int]]:

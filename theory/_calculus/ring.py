@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import comb, prod
+from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -45,6 +46,11 @@ def generators(expr: sp.Expr) -> frozenset[sp.Expr]:
 @lru_cache(CACHE)
 def symbols_of(expr: sp.Expr) -> frozenset[sp.Symbol]:
     return frozenset().union(*(part.free_symbols for part in generators(expr)))
+
+
+def substitute(expr: sp.Expr, values: Mapping[sp.Expr, Any]) -> sp.Expr:
+    """`xreplace` alone would also replace the bound variable of a CRootOf."""
+    return expr.xreplace({**{root: root for root in expr.atoms(sp.CRootOf)}, **values})
 
 
 def is_polynomial(expr: sp.Expr) -> bool:

@@ -167,7 +167,8 @@ def _floats(table: NDArray[Any], name: str) -> Floats:
 
 
 def _shaped(means: NDArray[Any], covariances: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    if means.ndim not in (1, 2) or len(means) < 2 or not means.size:
+    is_table = means.ndim in (1, 2) or means.shape[2:] == (1,)  # SymPy's vectors are columns
+    if not is_table or len(means) < 2 or not means.size:
         raise ValueError(
             f"means has shape {means.shape}. Give one row for each of at least two classes."
         )

@@ -37,7 +37,7 @@ def bayes_risk(
     elif all(covariance == covariances[0] for covariance in covariances):
         normals = [(position, sp.S.One) for position in _positions(means, covariances[0])]
     elif len(means) == len(columns) == 2 and means[0] == means[1]:
-        return _concentric(*covariances, costs)
+        return _concentric(covariances[0], covariances[1], costs)
     else:
         raise NoClosedFormError("the covariances differ, in several features")
     return _on_line([_blend(normals, column) for column in columns])

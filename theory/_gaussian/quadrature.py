@@ -15,7 +15,7 @@ def _clenshaw_curtis(order: int) -> tuple[Floats, Floats]:
     nodes = -np.cos(np.pi * np.arange(order + 1) / order)
     moments = [0 if n % 2 else 1 / (1 - n**2) for n in range(order + 1)]
     weights = np.linalg.solve(np.polynomial.chebyshev.chebvander(nodes, order).T, moments)
-    return (nodes + 1) / 2, weights
+    return (nodes + 1) / 2, weights.astype(float)
 
 
 # The nodes include a panel's ends. A Gauss rule is blind to a kink beyond its last node.
@@ -34,7 +34,7 @@ def along_lines(
     """
     lines = np.repeat(np.arange(len(knots)), knots.shape[1] - 1)
     lows, widths = knots[:, :-1].ravel(), np.diff(knots).ravel()
-    lines, lows, widths = (each[widths > 0] for each in (lines, lows, widths))
+    lines, lows, widths = lines[widths > 0], lows[widths > 0], widths[widths > 0]
     totals, errors = np.zeros(len(knots)), np.zeros(len(knots))
     for depth in range(_DEEPEST + 1):
         if not len(lines):

@@ -86,7 +86,7 @@ def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts,
 
 def _along(s: Floats, trials: Floats, q: Floats) -> Floats:
     """P(Binomial(trials, q) = s) along rows in which trials rises by 1, and s by 0 or 1."""
-    ratios = np.empty(s.shape)
+    ratios: Any = np.empty(s.shape)
     ratios[:, :1] = binomial_mass(s[:, :1], trials[:, :1], q)
     rises, s, trials = s[:, 1:] > s[:, :-1], s[:, 1:], trials[:, 1:]
     ratios[:, 1:] = trials * np.where(rises, q, 1 - q) / np.where(rises, s, trials - s)
@@ -157,7 +157,7 @@ def estimation_error(table: Floats, n: int, empty: str) -> float:
         for k in classes:
             # De Moivre: E|B/N - q| = 2 q (1 - q) P(Binomial(N - 1, q) = floor(N q)).
             q = np.minimum(shares[block, k], 1 - shares[block, k])[:, np.newaxis]
-            deviations = 2 * q * (1 - q) * _along(np.floor(counts * q), counts - 1.0, q)
+            deviations = 2 * q * (1 - q) * _along(np.floor(counts * q), counts.astype(float) - 1, q)
             errors[block] += (deviations * chances).sum(axis=1)
     sparse = missed > np.exp(-_NEGLIGIBLE)
     for k in classes:

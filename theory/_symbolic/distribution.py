@@ -31,7 +31,7 @@ from . import grid
 from .envelope import Envelope
 from .formulas import read_formula, read_posterior, read_variables
 from .integration import Parts, crudely_enclosed, enclosed_mean, exact_mean, numerical_mean
-from .law import PATIENCE, Law
+from .law import PATIENCE, Law, Scores
 from .validity import ROUNDING, check_total, check_values
 
 _TABLES_KEPT = 4
@@ -114,8 +114,8 @@ class SymbolicDistribution(GriddedDistribution):
                 yield region, piece.density * best
 
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
-        integrand = self._law.weighted(lambda _, posterior: least_cost(loss)(posterior))
-        return exact_mean(partial(self._least_costs, loss), integrand, largest(loss))
+        parts, score = partial(self._least_costs, loss), least_cost(loss)
+        return exact_mean(self._law, parts, lambda _, p: score(p), largest(loss))
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
         score, scale = least_cost(loss), largest(loss)
@@ -129,11 +129,10 @@ class SymbolicDistribution(GriddedDistribution):
             ]
             return crudely_enclosed(options, self._bound(scale))
 
-    def _estimate(self, parts: Parts, score: Any, scale: float) -> Estimate:
+    def _estimate(self, parts: Parts, score: Scores, scale: float) -> Estimate:
         if len(self._law.variables) == 1:
             return enclosed_mean(parts, self._bound(scale))
-        integrand = self._law.weighted(score)
-        return numerical_mean(self._law, lambda: [r for r, _ in parts()], integrand, scale)
+        return numerical_mean(self._law, lambda: [r for r, _ in parts()], score, scale)
 
     def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
         def parts() -> Iterator[tuple[Region, sp.Expr]]:
@@ -141,12 +140,11 @@ class SymbolicDistribution(GriddedDistribution):
                 ring = Ring([*piece.posterior, self._law.variables[0]])
                 yield piece.region, piece.density * ring.compose(polynomial, piece.posterior)
 
-        return exact_mean(parts, self._law.weighted(lambda _, p: score(p)), scale)
+        return exact_mean(self._law, parts, lambda _, p: score(p), scale)
 
     def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
         def by_quadrature(f: Score) -> Estimate:
-            integrand = self._law.weighted(lambda _, posterior: f(posterior))
-            return numerical_mean(self._law, regions, integrand, largest(loss))
+            return numerical_mean(self._law, regions, lambda _, p: f(p), largest(loss))
 
         regions = cache(lambda: [region for region, _ in self._least_costs(loss)])
         estimate = by_quadrature(score)
@@ -183,8 +181,8 @@ class SymbolicDistribution(GriddedDistribution):
         own = [levels[j] for j in self._own_rows(n_bins)]
         with precision():
             floats = np.array([[float(constant_ball(level)) for level in row] for row in own])
-        integrand = self._law.weighted(grid.distance_score(self._law, n_bins, floats))
-        return exact_mean(partial(grid.distance_parts, self._law, n_bins, own), integrand, 1)
+        parts = partial(grid.distance_parts, self._law, n_bins, own)
+        return exact_mean(self._law, parts, grid.distance_score(self._law, n_bins, floats), 1)
 
     def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate:
         own = levels[self._own_rows(n_bins)]

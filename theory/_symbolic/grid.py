@@ -23,7 +23,7 @@ from .._calculus.ring import CACHE, is_polynomial
 from .._distribution import cell_indices, confirm, even_edges
 from .._errors import NoClosedFormError
 from .._numbers import Floats
-from .law import Law, Piece, Points
+from .law import Law, Piece, Points, Scores
 
 _ACCURACY = 5e-12
 
@@ -192,7 +192,7 @@ def distance_parts(
             yield from ((part, weight * total) for part, total in parts)
 
 
-def distance_score(law: Law, n_bins: int, levels: Floats) -> Callable[[Points, Floats], Floats]:
+def distance_score(law: Law, n_bins: int, levels: Floats) -> Scores:
     edges = even_edges(len(law.variables), n_bins)
 
     def score(points: Points, posterior: Floats) -> Floats:

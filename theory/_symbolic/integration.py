@@ -14,7 +14,7 @@ from .._calculus.quadrature import Integrand, over_cells, over_cube
 from .._calculus.regions import Region
 from .._distribution import Estimate, confirm
 from .._errors import NoClosedFormError
-from .law import PATIENCE, Law
+from .law import PATIENCE, Law, Scores
 
 # Regions that together hold all the mass, each with a smooth integrand.
 Parts = Callable[[], Iterable[tuple[Region, sp.Expr]]]
@@ -22,8 +22,10 @@ Parts = Callable[[], Iterable[tuple[Region, sp.Expr]]]
 _MOST_CURVED_VARIABLES = 3
 
 
-def exact_mean(parts: Parts, integrand: Integrand, scale: float) -> sp.Expr:
-    """The integral of the parts. `integrand` is `Law.weighted` of the same function in floats."""
+def exact_mean(law: Law, parts: Parts, score: Scores, scale: float) -> sp.Expr:
+    """The integral of the parts. `score` is the same function in floats, within +-scale."""
+    unit = scale or 1.0
+    integrand = law.weighted(lambda points, posterior: score(points, posterior) / unit)
 
     def calculate() -> sp.Expr:
         pieces = [(cell, expr) for region, expr in parts() for cell in cells(region)]
@@ -31,8 +33,8 @@ def exact_mean(parts: Parts, integrand: Integrand, scale: float) -> sp.Expr:
         values, errors = over_cells(integrand, [cell for cell, _ in pieces])
         mass, value = values.sum(axis=0)
         # A cell that is missing, or counted twice, shows in the total mass.
-        confirm(sp.S.One, mass, errors.sum(), max(scale, 1))
-        confirm(exact, value, errors.sum(), max(scale, 1))
+        confirm(sp.S.One, mass, errors.sum())
+        confirm(exact, value * unit, errors.sum() * unit, unit)
         return exact
 
     return within(SECONDS, calculate)
@@ -75,8 +77,9 @@ def numerical_means(
 
 
 def numerical_mean(
-    law: Law, regions: Callable[[], Sequence[Region]], integrand: Integrand, scale: float
+    law: Law, regions: Callable[[], Sequence[Region]], score: Scores, scale: float
 ) -> Estimate:
+    integrand = law.weighted(lambda points, posterior: score(points, posterior) / (scale or 1.0))
     (mass, value), error, method = numerical_means(law, regions, integrand)
     # Mass that the rule has missed, in a narrow peak, could have carried any score.
-    return Estimate(float(value), float(max(error, abs(mass - 1) * scale)), method)
+    return Estimate(float(value * scale), float(max(error, abs(mass - 1)) * scale), method)

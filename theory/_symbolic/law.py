@@ -16,6 +16,8 @@ from .._errors import NoClosedFormError
 from .._numbers import Floats
 
 Points = Mapping[sp.Symbol, Floats]
+# Maps n points and their posteriors, of shape (n, K), to shape (n,) or (n, m).
+Scores = Callable[[Points, Floats], Floats]
 
 # Numerical routes have nothing to fall back on, so they get longer than a search for a closed form.
 PATIENCE = 60.0
@@ -67,7 +69,7 @@ class Law:
         values = [float_values(each, points) for each in self.eta]
         return np.stack(values if len(values) > 1 else [1 - values[0], values[0]], -1, dtype=float)
 
-    def weighted(self, scores: Callable[[Points, Floats], Floats]) -> Integrand:
+    def weighted(self, scores: Scores) -> Integrand:
         """The density, and then its product with each of the scores of (x, eta(x)).
 
         It is evaluated from the formulas as given, so it is a check on the pieces too.
