@@ -24,14 +24,15 @@ def threads(request):
 
 @pytest.fixture
 def least_time(benchmark):
-    """Time a call, and give its result and its least time. `expected` sets how often it runs."""
+    """Time a call, and give its result and its least time. A call of known length is not warmed up."""
     if benchmark.disabled:
         pytest.skip("These tests report times.")
 
     def measure(call, *, group, expected=None):
-        expected = expected or timeit.timeit(call, number=1)
+        least = 1 if expected else 3
+        expected = expected or timeit.timeit(call, number=1)  # This also compiles.
         benchmark.group = group
-        rounds = min(int(_SECONDS / expected) + 1, _MAX_ROUNDS)
+        rounds = min(max(int(_SECONDS / expected) + 1, least), _MAX_ROUNDS)
         return benchmark.pedantic(call, rounds=rounds), benchmark.stats.stats.min
 
     return measure

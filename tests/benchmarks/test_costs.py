@@ -2,6 +2,7 @@
 
 import json
 import os
+import pkgutil
 import subprocess
 import sys
 import timeit
@@ -28,8 +29,9 @@ def test_growth(work, factor, threads, least_time, report, pytestconfig):
     data = sample(scaled)
     # The kernels cannot allocate, so NumPy's allocations are all there is.
     tracemalloc.start()
+    expected = 2 if factor > 1 and work.k else None
     _, seconds = least_time(
-        lambda: scaled.run(*data, threads), group=f"{factor}x", expected=0.2 * factor**2
+        lambda: scaled.run(*data, threads), group=f"{factor}x", expected=expected
     )
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -37,10 +39,14 @@ def test_growth(work, factor, threads, least_time, report, pytestconfig):
     suffix = "" if factor == 1 else f" at {factor}x"
     cells = {f"Time{suffix}": milliseconds(seconds), f"Memory{suffix}": f"{peak / 1e6:,.1f} MB"}
     if factor == 1:
-        timer = pytestconfig.getoption("benchmark_timer")
+        timer = pkgutil.resolve_name(str(pytestconfig.getoption("benchmark_timer")))
         read = min(timeit.repeat(lambda: [a.max(initial=0) for a in data], timer=timer, number=1))
         size = sum(part.nbytes for part in data)
-        cells = {"Input": f"{size / 1e6:,.1f} MB", **cells, "Reads": f"{seconds / read:,.1f}"}
+        cells = {
+            "Input": f"{size / 1e6:,.1f} MB",
+            **cells,
+            "Reads": f"{seconds / read:,.{0 if work.k else 1}f}",
+        }
     report("Time and memory", work.title, cells)
 
 

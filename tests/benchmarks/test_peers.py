@@ -24,13 +24,13 @@ def test_race(work, name, threads, least_time, times, report):
     X, y, queries = sample(work)
     run = functools.partial(Work.run if name == US else peers_of(work)[name], work)
 
-    # A tenth of the work warms the contender up, and tells how many rounds there is time for.
+    # A tenth of the work tells whether a peer is too slow to be warmed up on all of it.
     part = (X, y, queries[::10]) if work.k else (X[::10], y[::10], queries)
-    expected = 10 * min(
-        timeit.repeat(lambda: run(*part, threads), number=1, repeat=1 + (name == US))
-    )
+    expected = 10 * timeit.timeit(lambda: run(*part, threads), number=1)
     answer, seconds = least_time(
-        lambda: run(X, y, queries, threads), group=work.title, expected=expected
+        lambda: run(X, y, queries, threads),
+        group=work.title,
+        expected=expected if expected > 2 and name != US else None,
     )
 
     if name == "faiss":
