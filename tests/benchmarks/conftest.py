@@ -24,7 +24,7 @@ def threads(request):
 
 @pytest.fixture
 def least_time(benchmark):
-    """Time a call, and give its result and its least time. A call of known length is not warmed up."""
+    """Give a call's result and its least time. A call of known length is not warmed up."""
     if benchmark.disabled:
         pytest.skip("These tests report times.")
 
