@@ -13,6 +13,8 @@ from theory.statements import binomial as statements
 
 from .problems import Values
 
+# A limit's time includes starting SymPy in a process of its own, which a busy machine draws out.
+LIMIT_SECONDS = 120
 CHANCES = probability_vectors(max_classes=2).map(lambda p: p[0])
 
 
@@ -75,7 +77,12 @@ CLAIMS = (
         description="If n p > k then P(N <= k) <= n p/(n p - k)^2. The bound tends to 0 as n p "
         "grows, as it does when p >= c/M and n/M grows.",
         evidence=(
-            Proof(statements.chebyshev_le_epsilon, statements.chebyshev_vanishes, scope="limit"),
+            Proof(
+                statements.chebyshev_le_epsilon,
+                statements.chebyshev_vanishes,
+                scope="limit",
+                timeout=LIMIT_SECONDS,
+            ),
             Property(sparse_cells(), observe_values, scope="n = 1..300"),
         ),
     ),

@@ -60,6 +60,15 @@ def observe_cells(_: None, case: tuple[tuple[Atoms | Ramps, Any], int]) -> Itera
     yield from side_by_side(value, risk, 1e-9)
 
 
+def observe_uneven_cells(_: None, family: Atoms | Ramps) -> Iterator[Values]:
+    """These cells are unions of sixths, and the outer edges do not count."""
+    edges = np.array([[0.1, 1 / 3, 1 / 2, 0.9], [-1, 1 / 6, 5 / 6, 2]])
+    sixths = np.array(list(integrals.cell_table(family, 6).values())).reshape(6, 6, -1)
+    joint = np.add.reduceat(np.add.reduceat(sixths, [0, 2, 3], axis=0), [0, 1, 5], axis=1)
+    table = theory.cell_probabilities(family.distribution, 3, exact=False, edges=edges)
+    return side_by_side(table, joint.reshape(9, -1), ACCURACY)
+
+
 def observe_curved_cells(_: None, case: tuple[Formula, bool]) -> Iterator[Values]:
     family, exact = case
     table = np.array(theory.cell_probabilities(build(family), 2, exact=exact), dtype=float)
@@ -158,6 +167,7 @@ _KNOWN_RISKS = (
 _LARGE = (
     (Atoms(((0.0,), (1.0,)), ((1001, 1000), (500, 1500))), 10**6, 2, Fraction(1, 2)),
     (Atoms(((0.0,), (1.0,)), ((700, 301), (10, 4))), 10**5, 2, Fraction(3, 10)),
+    (Atoms(((0.0,), (1.0,)), ((99, 1), (97, 3))), 2000, 2, Fraction(1, 100)),
     (TENT, 20_000, 3, Fraction(2, 3)),
 )
 _CURVED = [(family, False) for family in (*SOLVABLE, *UNSOLVABLE)]
@@ -175,6 +185,7 @@ CLAIMS = (
                 examples=list(product(costly(SCATTER, RIDGE, STRAYS), (2, 10))),
                 effort=0.2,
             ),
+            Property([SCATTER, RIDGE, TENT], observe_uneven_cells, scope="uneven edges"),
             Property(
                 [*_CURVED, *((family, True) for family in SOLVABLE)],
                 observe_curved_cells,

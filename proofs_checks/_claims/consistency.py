@@ -22,12 +22,13 @@ from proofs_checks._engine.statistical import Statistical
 from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
+from .binomial import LIMIT_SECONDS
 from .families import LINEAR, QUARTER, STEP, TENT
 from .histogram_error import regularity
 from .problems import EMPTY, LOSSES, TIES, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
 
-MOST_POINTS, MOST_CELLS = 10**6, 64
+MOST_POINTS, MOST_CELLS = 10**8, 256
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Schedule:
     factor: int = 1
 
     def stages(self, n_features: int) -> Iterator[tuple[int, int]]:
-        for m in (2**step for step in range(1, 7)):
+        for m in (2**step for step in range(1, 9)):
             n = self.factor * m ** (n_features + self.growth)
             if n <= MOST_POINTS and m**n_features <= MOST_CELLS:
                 yield n, m
@@ -199,11 +200,12 @@ CLAIMS = (
                 *map(statements.envelope_le_epsilon, (1, 2)),
                 *(statements.envelope_vanishes(d, 1, _HALF) for d in (1, 2)),
                 scope="the envelope's limit, d = 1..2",
+                timeout=LIMIT_SECONDS,
             ),
             Property(
                 st.tuples(ramps(jumps=False), _SCHEDULES, EMPTY),
                 observe_schedule,
-                scope="distributions and schedules",
+                scope="distributions and schedules, n up to 10^8",
                 examples=[(LINEAR, Schedule(2), "prior")],
                 effort=0.3,
             ),
@@ -249,6 +251,7 @@ CLAIMS = (
             Proof(
                 *(statements.envelope_has_rate(d, a) for d in (1, 2) for a in (_HALF, 1)),
                 scope="the envelope's order, d = 1..2, alpha = 1/2 and 1",
+                timeout=LIMIT_SECONDS,
             ),
             Property(
                 st.tuples(ramps(jumps=False), st.integers(1, 4000), st.sampled_from([1, _HALF])),
@@ -268,7 +271,7 @@ CLAIMS = (
             Property(
                 st.tuples(ramps(), st.integers(1, 4)),
                 observe_fixed_cells,
-                scope="n = 1 to 10^6",
+                scope="n = 1 to 10^8",
                 examples=[(STEP, 3), (LINEAR, 1), (TENT, 2)],
                 effort=0.2,
             ),
@@ -280,7 +283,9 @@ CLAIMS = (
         description="A control: with M = n and eta = 1/4, the excess risk stays above a floor "
         "that tends to 95/(384 e), which is over 0.09.",
         evidence=(
-            Proof(statements.one_point_floor_stays, scope="the floor's limit"),
+            Proof(
+                statements.one_point_floor_stays, scope="the floor's limit", timeout=LIMIT_SECONDS
+            ),
             Property([4, 16, 64, 256], observe_one_point_a_cell, scope="n = 4 to 256"),
         ),
     ),

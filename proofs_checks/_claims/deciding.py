@@ -18,7 +18,9 @@ from estimators import PlugInClassifier, loss_scorer
 from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.property import Property
 from theory.statements import plug_in as statements
+from theory.statements.truth import near_reference
 
+from .comparing import side_by_side
 from .generated import Generated
 from .problems import CLOSE_CALLS, LOSSES, TIES, Problem, Values, lattice_points, problems
 from .references import rules
@@ -117,6 +119,15 @@ def observe_expected_losses(subject: Any, case: tuple[str, Problem]) -> Iterator
             }
 
 
+def observe_decision_function(subject: Any, case: tuple[str, Problem]) -> Iterator[Values]:
+    name, problem = case
+    rule = problem.fit(subject[name])
+    etas = [list(map(Fraction, row)) for row in problem.estimates(rule).tolist()]
+    scores = [[-c for c in rules.costs(eta, problem.loss)] if problem.loss else eta for eta in etas]
+    margins = [row[1] - row[0] if len(row) == 2 else row for row in scores]
+    return side_by_side(problem.estimates(rule, "decision_function"), margins, 1e-12)
+
+
 def observe_score(subject: Any, problem: Problem) -> Iterator[Values]:
     rule = replace(problem, weights=None).fit(subject["histogram"])
     decisions = replace(problem, queries=problem.X).decisions(rule)
@@ -146,6 +157,7 @@ _WEIGHED = replace(_COSTLY, weights=[1, 0.5, 2, 5])
 _BINARY = Problem([(0,), (1,), (2,), (2,)], [0, 0, 1, 0], [(0,)], 2, weights=[1, 1, 5, 2])
 _MANY = Generated(60, 2, "digits", {}, n_queries=100, n_classes=4, seed=1)
 _ONE_CLASS = Problem([(0,), (1,)], [1, 1], [(0,)], 3)
+_SCORED = (_BINARY, replace(_BINARY, loss=[[0, 1], [3, 0.5]]), replace(_COSTLY, loss=None))
 _SAMPLES = (_WEIGHED, _BINARY, _ONE_CLASS)
 
 CLAIMS = (
@@ -199,7 +211,8 @@ CLAIMS = (
     Claim(
         "plug_in.expected_loss_eq_conditional_risk",
         statements.expected_loss_eq_conditional_risk,
-        description="`expected_loss` gives the conditional risks of `eta_hat`.",
+        description="`expected_loss` gives the conditional risks of `eta_hat`, and "
+        "`decision_function` ranks the classes by them.",
         subject=RULES,
         evidence=(
             Property(
@@ -208,6 +221,12 @@ CLAIMS = (
                 scope="estimators",
                 examples=list(product(RULES, (_COSTLY, replace(_COSTLY, loss=None)))),
                 effort=0.3,
+            ),
+            Property(
+                list(product(("least_squares", "plug_in"), (_COSTLY, *_SCORED))),
+                observe_decision_function,
+                statement=near_reference,
+                scope="decision_function",
             ),
         ),
     ),

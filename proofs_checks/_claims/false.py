@@ -12,7 +12,7 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, Ramps
 from theory.statements import false as statements
 
-from .binomial import observe_values
+from .binomial import LIMIT_SECONDS, observe_values
 from .consistency import Experiment, observe_one_point_a_cell
 from .families import LINEAR, STEP
 from .histogram_error import observe_averaging
@@ -165,7 +165,7 @@ CLAIMS = (
         "lower bound on it does not tend to 0.",
         observe_one_point_a_cell,
         256,
-        also=(Proof(statements.one_point_floor_vanishes, scope="limit"),),
+        also=(Proof(statements.one_point_floor_vanishes, scope="limit", timeout=LIMIT_SECONDS),),
     ),
     refuted(
         "one_neighbor_is_consistent",

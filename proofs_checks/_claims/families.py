@@ -62,14 +62,13 @@ SOLVABLE_GAUSSIANS = (
     Gaussians([[1, 1], [-1, 0], [3, 2]], [[[2, 0], [0, 1]]] * 3, TRIANGLE.priors),
     Gaussians([[0], [5], [1]], [[[1]]] * 3, [0.5, 0, 0.5]),
 )
+_SOLIDS = [[[2, c, 0], [c, 1, 0], [0, 0, v]] for c, v in ((1, 1), (0, 2), (-1, 4))]
 UNSOLVABLE_GAUSSIANS = (
     TILTED,
     TRIANGLE,
     Gaussians([[-1], [0], [2]], [[[1]], [[3]], [[0.5]]], TRIANGLE.priors),
     # Too many directions matter for quadrature, so it is left to Monte Carlo.
-    Gaussians(
-        np.eye(3).tolist(), [np.diag([2, 1, v]).tolist() for v in (1, 2, 4)], [0.2, 0.3, 0.5]
-    ),
+    Gaussians(np.eye(3).tolist(), _SOLIDS, TRIANGLE.priors),
 )
 
 COSTS: dict[int, Any] = {2: [[0.5, 2], [3, 0]], 3: [[0, 1, 4], [0.5, 0.1, 3], [2, 0.3, 0]]}

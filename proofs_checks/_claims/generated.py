@@ -103,6 +103,8 @@ class Generated:
                 return 1.7e9 + rng.integers(0, 50, size)
             case "scales":
                 return rng.integers(-9, 10, size) * 2.0 ** rng.integers(-40, 40, size[1])
+            case "one-hot":
+                return np.eye(size[1])[rng.integers(size[1], size=size[0])]
             case "nearly collinear":
                 return rng.integers(-9, 10, (size[0], 1)) + rng.integers(-9, 10, size) / 2**14
             case "collinear":  # with a constant column

@@ -35,6 +35,10 @@ from .references import integrals, rules
 
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
     problem = case.problem
+    return against_frequencies(problem, problem.fit(subject), _frequencies(problem))
+
+
+def _frequencies(problem: Problem) -> list[list[Fraction]]:
     settings: dict[str, Any] = {
         "n_bins": "auto",
         "bounds": None,
@@ -50,8 +54,7 @@ def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Val
     ends = settings["bounds"] or (counted.min(axis=0), counted.max(axis=0))
     lows, highs = (map(rules.typed, np.broadcast_to(end, X.shape[1]).tolist()) for end in ends)
     edges = [rules.inner_edges(*span, n_bins) for span in zip(lows, highs, strict=True)]
-    exact = rules.cell_frequencies(X, problem.votes, problem.points, edges, settings["empty"])
-    return against_frequencies(problem, problem.fit(subject), exact)
+    return rules.cell_frequencies(X, problem.votes, problem.points, edges, settings["empty"])
 
 
 def near_edges(low: float, high: float, n_bins: int) -> list[float]:
@@ -112,7 +115,7 @@ _EXAMPLES = (
     # Each part brings a class of its own.
     *(
         replace(_GAP, y=[2, 0, 1], n_classes=3, labels=labels, listing="sample", fitting=fitting)
-        for labels, fitting in product(("gaps", "strings"), ("partial_fit", "merge"))
+        for labels, fitting in product(("gaps", "wide", "strings"), ("partial_fit", "merge"))
     ),
     *_SWEEPS,
 )
@@ -144,11 +147,19 @@ _LARGE = (
     Generated(900, 2, "uniform", _grid(20_000)),
     Generated(900, 2, "lattice", {"n_bins": 20_000}),
     Generated(700, 2, "edges", _grid(4), weights="whole"),
+    Generated(700, 3, "siblings", _grid(60), weights="decimal"),
     Generated(700, 1, "edges", _grid(60), weights="decimal", fitting="partial_fit"),
     Generated(90, 1, "edges", _grid(12), weights="wide", fitting="merge"),
     Generated(3000, 2, "edges", _grid(60), labels="strings", fitting="merge"),
     Generated(3000, 2, "edges", _grid(60), fitting="partial_fit"),
 )
+
+
+def observe_singly(subject: Any, problem: Problem) -> Iterator[Values]:
+    """One query on an edge can send its whole batch down a careful path, so each goes alone."""
+    rule = problem.fit(subject)
+    for query, exact in zip(problem.queries, _frequencies(problem), strict=True):
+        yield from against_frequencies(replace(problem, queries=[query]), rule, [exact])
 
 
 def observe_edges(subject: Any, problem: Problem) -> Iterator[Values]:
@@ -201,6 +212,7 @@ CLAIMS = (
                 effort=1.5,
             ),
             Property(_LARGE, observe_frequencies, scope="large inputs"),
+            Property(_SWEEPS, observe_singly, scope="one query at a time"),
             Property(_SWEEPS, observe_edges, statement=eq_reference, scope="edges_"),
         ),
     ),

@@ -81,9 +81,11 @@ _LARGE = (
     Generated(500, 2, "lattice", {}, layout="float32"),
     Generated(20_000, 3, "collinear", {}),
     *(Generated(n, 2, "nearly collinear", {}) for n in (30, 1100)),
+    *(Generated(n, 5, "one-hot", {}) for n in (1000, 5000)),
     # Well conditioned and long, which is solved from the normal equations.
     Generated(140_000, 2, "digits", {}, labels="gaps", copies=9000),
     Generated(1100, 9, "digits", {}, fitting="refit"),
+    Generated(1500, 5, "lattice", {}, weights="whole", labels="wide"),
     Generated(2100, 2, "offset", {}, weights="whole", layout="columns"),
 )
 _GROUP = st.tuples(st.integers(0, 5), st.integers(0, 5)).filter(any)

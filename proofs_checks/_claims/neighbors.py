@@ -188,7 +188,7 @@ _LARGE = (
     # The searches for one feature, for a few and for many.
     *(
         Generated(3000, d, shape, {"n_neighbors": k}, n_queries=12)
-        for d in (1, 2, 8, 64)
+        for d in (1, 2, 5, 64)
         for shape in _SHAPES
         for k in (5, 200)
     ),
@@ -202,20 +202,21 @@ _LARGE = (
             (2, "clusters", 120),
             (2, "lattice", 45),
             (3, "tails", 20),
-            (13, "clusters", 7),
+            (9, "clusters", 7),
         )
     ),
     # A small k and thousands of queries, which are searched in packets.
     *(
-        Generated(500, d, shape, {"n_neighbors": k, "n_jobs": 2}, n_queries=200, copies=copies)
-        for d, shape, k, copies in (
-            (1, "uniform", 16, 1400),
-            (2, "lattice", 5, 45),
-            (3, "clusters", 1, 45),
-            (4, "repeats", 9, 45),
+        Generated(500, d, shape, {"n_neighbors": k}, n_queries=400, copies=11)
+        for d, shape, k in (
+            (1, "uniform", 16),
+            (2, "lattice", 5),
+            (3, "tails", 1),
+            (4, "repeats", 9),
         )
     ),
-    Generated(50, 2, "uniform", {"n_neighbors": 20}, copies=6000),
+    Generated(50, 2, "uniform", {"n_neighbors": 3, "n_jobs": 2}, copies=12_000),
+    Generated(50, 2, "uniform", {"n_neighbors": 20}, copies=12_000),
     # More votes than 16 bits hold, and more classes than 8 bits do.
     *(Generated(150_000, d, "uniform", {"n_neighbors": 140_000}, n_queries=4) for d in (1, 2)),
     *(Generated(900, d, "uniform", {}, n_queries=2, n_classes=300) for d in (1, 2, 12)),

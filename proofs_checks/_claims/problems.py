@@ -22,6 +22,7 @@ LABELS: dict[str, Callable[[NDArray[np.intp]], NDArray[Any]]] = {
     "codes": lambda codes: codes,
     "strings": lambda codes: np.array([f"class {code:03}" for code in codes]),
     "gaps": lambda codes: 3 * codes + 1,
+    "wide": lambda codes: 2**32 * codes + 1,
     "signed": lambda codes: 100 * codes - 100,
     "floats": lambda codes: 2.0 * codes - 1,
     "objects": lambda codes: np.array(["a" * (code + 1) for code in codes], dtype=object),

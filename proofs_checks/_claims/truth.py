@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import sympy
 from hypothesis import strategies as st
+from scipy.special import expit
 
 import theory
 from proofs_checks._engine.claim import Claim
@@ -23,7 +24,7 @@ from .references.densities import Formula, Gaussians
 from .trials import REAL_DATA, RealData, real_data
 
 FAMILIES = st.one_of(atoms(max_classes=3), ramps(max_classes=3))
-# The reference subtracts log densities of up to 10^6, and keeps their rounding.
+# In the tails, terms of up to 10^6 cancel and leave their rounding.
 _TAIL_ACCURACY = 1e-9
 
 
@@ -64,10 +65,10 @@ def observe_eta(_: None, family: Family) -> Iterator[Values]:
 
 
 def observe_far_boundary(_: None, distance: float) -> Iterator[Values]:
-    """Far along the boundary between two classes, eta is neither 0 nor 1."""
-    family = Gaussians([[0, 0], [2, 0], [0, -9]], [[[1, 0], [0, 2]]] * 3, [0.2, 0.3, 0.5])
-    X = np.array([[0.5, distance], [1.25, distance]])
-    return side_by_side(build(family).eta(X), family.posterior(X), _TAIL_ACCURACY)
+    """Far along a boundary eta is neither 0 nor 1. Here the log odds are x_1 - 1/2, at any x_0."""
+    distribution = theory.GaussianClasses([[0, 0], [1, 1]], [[2, 1], [1, 1]])
+    etas = distribution.eta([[distance, 0], [-distance, 2]])[:, 1]
+    return side_by_side(etas, expit([-0.5, 1.5]), _TAIL_ACCURACY)
 
 
 def observe_bayes_risk(_: None, case: tuple[Atoms | Ramps, Any]) -> Iterator[Values]:
@@ -181,7 +182,7 @@ CLAIMS = (
                 ],
                 effort=0.2,
             ),
-            Property([50, 1000], observe_far_boundary, scope="far in the tails"),
+            Property([1, 300, 10**5], observe_far_boundary, scope="far in the tails"),
         ),
     ),
     Claim(

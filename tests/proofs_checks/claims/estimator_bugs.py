@@ -105,9 +105,10 @@ def late_rows_repeat(after):
 
 
 def forgetful(_):
-    return lambda self, X, y, classes, **more: self.set_params(classes=classes or self.classes).fit(
-        X, y, **more
-    )
+    def partial_fit(self, X, y, classes, **weights):
+        return self.set_params(classes=classes or self.classes).fit(X, y, **weights)
+
+    return partial_fit
 
 
 def jittered(X):
@@ -241,6 +242,12 @@ BUGS = [
     Bug("the line ignores weights", FITS, f"{LINE}.fit", arguments(sample_weight=ignored)),
     Bug("a long line drops a row", FITS, f"{LINE}.fit", without_last_row(100_000)),
     Bug("the line works in float32", FITS, f"{LINE}.fit", arguments(X=to_float32)),
+    Bug(
+        "decision_function has the wrong sign",
+        "plug_in.expected_loss_eq_conditional_risk",
+        f"{LINE}.decision_function",
+        result(np.negative),
+    ),
     # Any model's estimate.
     Bug("the wrapper swaps columns", WRAPS, f"{WRAPPER}.eta_hat", result(np.fliplr)),
     Bug("the wrapper clips", WRAPS, f"{WRAPPER}.eta_hat", result(lambda eta: eta.clip(0, 1))),

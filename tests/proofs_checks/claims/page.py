@@ -20,7 +20,7 @@ formulas are those of `theory.statements`, printed as the solvers and the tests 
 | passed | The formula held in every test. Any proof listed is of a lemma or a limit only. |
 | refuted | The formula is false, and the counterexample is confirmed exactly. |
 
-Coq proves general forms of these statements: see [what is trusted](trust.md).
+Coq proves general forms of many of them: see [what is trusted](trust.md).
 
 | Evidence | Method |
 |---|---|

@@ -39,6 +39,10 @@ def only_in_floats(spoil):
     return choose
 
 
+def halved_constant(original):
+    return property(result(lambda pair: pair and (pair[0] / 2, pair[1]))(original.fget))
+
+
 def mislabelled(sample):
     X, y = sample
     return X, np.where(np.arange(len(y)) % 20, y, np.roll(y, 1))
@@ -159,6 +163,24 @@ BUGS = [
         arguments(k=lambda k: k + 1),
     ),
     Bug("the limit risk ignores the loss", LIMIT, "theory:knn_limit_risk", arguments(loss=ignored)),
+    Bug(
+        "named ignores its parameters",
+        "truth.catalogue_eq_definition",
+        "theory:named",
+        arguments(parameters=lambda _: {}),
+    ),
+    Bug(
+        "a margin constant is too small",
+        "truth.catalogue_meets_its_constants",
+        "theory:Distribution.margin",
+        halved_constant,
+    ),
+    Bug(
+        "a Holder constant is too small",
+        "truth.catalogue_meets_its_constants",
+        "theory:Distribution.smoothness",
+        halved_constant,
+    ),
     *(
         Bug(f"{name} is loosened", "bounds.eq_definition", f"theory:{name}", times("1.001"))
         for name in BOUNDS
