@@ -41,6 +41,8 @@ def _markup(element: Element) -> Markup:
     if element.tag == "mtext":  # Browsers take text for a space, and close up an operator in it.
         element.tag = "mi"
         element.set("mathvariant", "normal")
+    if element.tag == "mi" and unescape(element.text or "") == "~":  # \sim, taken for a letter
+        element.tag, element.text = "mo", "\N{TILDE OPERATOR}"
     if element.tag == "mo" and unescape(element.text or "") == "\N{MACRON}":
         element.text = "\N{EN DASH}"  # Some fonts draw the macron too faintly to see.
     tag = element.tag if element.tag in _TAGS else "mrow"

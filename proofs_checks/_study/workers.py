@@ -80,7 +80,7 @@ def as_finished(tasks: Iterable[Any], n_jobs: int | None) -> Generator[Any, None
     backend, _ = get_active_backend()
     # Threads share one BLAS setting: each must find it at 1, or it would restore another value.
     with one_thread():
-        if backend.supports_return_generator or backend.uses_threads:
+        if backend.supports_return_generator or getattr(backend, "uses_threads", False):
             yield from Parallel(n_jobs, return_as="generator_unordered")(tasks)
             return
         waiting = iter(tasks)

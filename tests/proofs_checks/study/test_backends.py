@@ -59,7 +59,9 @@ def cluster():
         yield cluster
 
 
-@pytest.mark.parametrize(("backend", "n_jobs"), [("loky", 2), ("threading", 3), ("sequential", 1)])
+@pytest.mark.parametrize(
+    ("backend", "n_jobs"), [("loky", 2), ("threading", 3), ("multiprocessing", 2)]
+)
 def test_every_backend_gives_the_same_study(serial, backend, n_jobs):
     with joblib.parallel_config(backend):
         assert run(n_jobs=n_jobs) == serial
@@ -91,6 +93,16 @@ def test_a_rule_that_cannot_be_sent_to_a_worker_fails_alone():
     result = study({"locked": Locked(), "k": KNNClassifier()}, named("sine"), [9], n_jobs=2)
     assert [row["rule"] for row in result.rows] == ["k"]
     assert "cannot be sent to a worker" in result.failures[0]["error"]
+
+
+def test_a_worker_that_dies_is_named(tmp_path):
+    (tmp_path / "fatal.py").write_text(
+        "import os\nfrom estimators import KNNClassifier\n\n"
+        "class Rule(KNNClassifier):\n    def fit(self, X, y):\n        os._exit(3)\n"
+    )
+    options = ["--rule", f"{tmp_path / 'fatal.py'}:Rule", "--jobs", "2"]
+    result = CliRunner().invoke(app, ["study", *options])
+    assert (result.exit_code, "A worker died" in result.stderr) == (1, True)
 
 
 def test_dask_gives_the_same_study_and_fills_the_cache(serial, cluster, tmp_path):
