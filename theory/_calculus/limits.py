@@ -67,6 +67,9 @@ def within(seconds: float, calculate: Callable[[], T]) -> T:
                 worker.join(_POLL_SECONDS)
         finally:
             _cancel(worker, result)
+    # A traceback would keep the thread until some later worker's garbage collection, where a
+    # cancellation that lands in its weak-reference callback is printed and lost.
+    del worker
     if not result.done():
         raise NoClosedFormError(f"the search was stopped after {seconds:g} s")
     return result.result()
