@@ -125,6 +125,7 @@ def near_expected(case: Experiment, bounds: tuple[float, float]) -> Statistical:
         bounds=bounds,
         known=lambda _: {"expected": case.expected_risk(), "epsilon": Fraction(1, 100)},
         statement=statements.mean_risk_near_expected,
+        max_draws=50_000,
         scope=f"HistogramClassifier, d = {case.family.n_features}, n = {case.n}, m = {case.n_bins}",
     )
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sympy import Max, Min, Piecewise, Rational, cos, exp, pi, sin, sqrt, symbols
+from sympy import Max, Min, Piecewise, Rational, cos, exp, floor, log, pi, sin, sqrt, symbols
 
 import theory
 from proofs_checks.strategies import Atoms, Ramps
@@ -42,13 +42,23 @@ SOLVABLE = (
     Formula(Min(3 * x, Max(abs(2 * x - 1), Rational(1, 10))), (x,)),
     Formula(Piecewise((x * z, x < Rational(1, 3)), (1 - z / 2, z > x), (1 - x / 2, True)), (x, z)),
     Formula((x / 2, z / 2, 1 - (x + z) / 2), (x, z)),
+    Formula(exp(-3 * x**2), (x,)),
+    Formula(log(1 + x), (x,), 3 * x**2),
+    Formula((2 * x + 1) ** Rational(-3, 2), (x,)),
+    Formula((1 + cos(3 * x)) / 2, (x,), 4 * x**3),
+    Formula((x + floor(3 * x)) / 4, (x,)),
+    Formula(Piecewise((x, (x < Rational(1, 5)) | (x > Rational(2, 3))), (1 - x, True)), (x,)),
     WAVE,
     SADDLE,
     SLAB,
     BERNSTEIN,
 )
-# No closed form gives their crossings.
-UNSOLVABLE = (Formula((x + sin(x)) / 2, (x,)), Formula(exp(-x) * cos(x * z), (x, z), 2 * z))
+# These have no closed form, or none that is quick to find.
+UNSOLVABLE = (
+    Formula((x**2 + z**2) / 2, (x, z)),
+    Formula((x + sin(x)) / 2, (x,)),
+    Formula(exp(-x) * cos(x * z), (x, z), 2 * z),
+)
 
 _EYE, _TILT = np.eye(2).tolist(), [[2, 1.2], [1.2, 1]]
 TILTED = Gaussians([[0, 0], [1, -1]], [_TILT, [[1, -0.5], [-0.5, 3]]], [0.3, 0.7])
