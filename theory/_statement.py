@@ -125,9 +125,9 @@ def _as_formula(part: object) -> Boolean:
         )
     if not isinstance(part, Boolean) or isinstance(part, sympy.Symbol):
         raise TypeError(f"{part!r} is not a SymPy formula. Give a relation, such as x <= 1.")
-    part = part.xreplace({each: _as_typed(each) for each in part.atoms(sympy.Float)})
-    ranges = [e for e in part.atoms(sympy.Contains) if isinstance(e.args[1], sympy.Interval)]
-    return part.xreplace({each: each.args[1].as_relational(each.args[0]) for each in ranges})
+    exact = part.xreplace({each: _as_typed(each) for each in part.atoms(sympy.Float)})
+    ranges = [e for e in exact.atoms(sympy.Contains) if isinstance(e.args[1], sympy.Interval)]
+    return exact.xreplace({each: each.args[1].as_relational(each.args[0]) for each in ranges})
 
 
 def _as_typed(number: sympy.Float) -> sympy.Rational:

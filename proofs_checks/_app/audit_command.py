@@ -1,6 +1,5 @@
 """`bayesproof audit`: check a classifier named on the command line."""
 
-import ast
 import os
 from contextlib import redirect_stdout
 from typing import Annotated, Any
@@ -9,7 +8,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from proofs_checks._app.loading import load_object, parse_parameters
+from proofs_checks._app.loading import load_object, parse_parameters, read_loss, read_sizes
 from proofs_checks._app.options import (
     HtmlOption,
     JsonOption,
@@ -60,7 +59,8 @@ def audit_command(
     with usage_errors():
         check_outputs(json, html)
         parameters = parse_parameters(param or ())
-        options = {"loss": _loss(loss), "waive": _waivers(waive or []), "sizes": _sizes(sizes)}
+        counts = None if sizes is None else read_sizes(sizes)
+        options = {"loss": read_loss(loss), "waive": _waivers(waive or []), "sizes": counts}
         subject = _build(classifier, parameters)
         # Some libraries print at every fit, and there are hundreds.
         with progress_bar("audit") as update, open(os.devnull, "w") as sink, redirect_stdout(sink):
@@ -122,26 +122,10 @@ def _spell(parameters: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in parameters.items())
 
 
-def _loss(text: str | None) -> Any:
-    try:
-        return None if text is None else ast.literal_eval(text)
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
-        raise ValueError(
-            f"--loss is {text!r}. Give a matrix of numbers, such as '[[0, 1], [3, 0]]'."
-        ) from error
-
-
 def _waivers(pairs: list[str]) -> dict[str, str]:
     if bad := [pair for pair in pairs if "=" not in pair]:
         raise ValueError(f"--waive {bad[0]!r} gives no reason. Write --waive 'CHECK=REASON'.")
     return {name.strip(): reason for name, reason in (pair.split("=", 1) for pair in pairs)}
-
-
-def _sizes(text: str | None) -> list[int] | None:
-    try:
-        return None if text is None else [int(size) for size in text.split(",") if size.strip()]
-    except ValueError as error:
-        raise ValueError(f"--sizes is {text!r}. Give integers, such as 250,1000,4000.") from error
 
 
 def _show_findings(report: Report) -> None:

@@ -1,4 +1,4 @@
-"""Objects and parameters named on the command line."""
+"""Objects, parameters, sizes and losses given on the command line."""
 
 import ast
 import importlib
@@ -69,4 +69,25 @@ def _parse_value(name: str, text: str) -> Any:
         raise ValueError(
             f"The value of {name}, {text!r}, is not a literal. Give a number, a word, a quoted "
             "string, True, False, None, or a list or dict of them."
+        ) from error
+
+
+def read_sizes(text: str) -> list[Any]:
+    """Numbers such as 1000 or 1e5. The caller checks that they are counts."""
+    parts = text.replace(",", " ").split()
+    if any(re.fullmatch(r"0\d\d", part) for part in parts):
+        raise ValueError(f"--sizes is {text!r}. Commas part the sizes: write 1000, not 1,000.")
+    try:
+        numbers = [float(part) for part in parts]
+    except ValueError as error:
+        raise ValueError(f"--sizes is {text!r}. Give integers, such as 100,1000,1e4.") from error
+    return [int(number) if number.is_integer() else number for number in numbers]
+
+
+def read_loss(text: str | None) -> Any:
+    try:
+        return None if text is None else ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
+        raise ValueError(
+            f"--loss is {text!r}. Give a matrix of numbers, such as '[[0, 1], [3, 0]]'."
         ) from error

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from proofs_checks._app.loading import read_loss, read_sizes
 from proofs_checks._app.options import (
     HtmlOption,
     JobsOption,
@@ -76,7 +77,7 @@ def study_command(
         _check_plot(plot, json, html)
         if scheduler is not None and jobs is not None:
             raise ValueError("--scheduler uses every worker of the cluster. Leave out --jobs.")
-        counts, matrix = inputs.read_sizes(sizes), inputs.read_loss(loss)
+        counts, matrix = read_sizes(sizes), read_loss(loss)
         truth = inputs.read_distribution(distribution)
         rules = inputs.read_rules(rule or list(inputs.BUILT_IN), truth, matrix)
         with (

@@ -1,4 +1,4 @@
-"""The rules, distribution, sizes and loss of `bayesproof study`, read from its options."""
+"""The rules and the distribution of `bayesproof study`, read from its options."""
 
 import ast
 import re
@@ -18,25 +18,6 @@ BUILT_IN = {
     "knn": ("k-NN", estimators.KNNClassifier),
     "least-squares": ("least squares", estimators.LeastSquaresClassifier),
 }
-
-
-def read_sizes(text: str) -> list[Any]:
-    """Numbers such as 1000 or 1e5. `study` checks that they are counts."""
-    parts = re.split(r"[,\s]+", text.strip(", "))
-    if any(re.fullmatch(r"0\d\d", part) for part in parts):
-        raise ValueError(f"--sizes is {text!r}. Commas part the sizes: write 1000, not 1,000.")
-    try:
-        numbers = [float(part) for part in parts]
-    except ValueError as error:
-        raise ValueError(f"--sizes is {text!r}. Give numbers, such as 100,1000,1e4.") from error
-    return [int(number) if number.is_integer() else number for number in numbers]
-
-
-def read_loss(text: str | None) -> Any:
-    try:
-        return None if text is None else ast.literal_eval(text)
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError) as error:
-        raise ValueError(f"--loss is {text!r}. Give a matrix, as in '[[0, 1], [3, 0]]'.") from error
 
 
 def read_distribution(text: str) -> theory.Distribution:

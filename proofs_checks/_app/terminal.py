@@ -133,4 +133,4 @@ def _verdict(report: Report) -> Text:
     tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     seconds = sum(result.seconds for result in report.results)
     verdict = plain("OK", "bold green") if report.ok else plain("FAILED", "bold red")
-    return verdict + plain(f": {tally}. Seed {report.seed}, {seconds:.1f} s.")
+    return verdict + plain(f": {tally}. Seed {report.seed}; the checks took {seconds:.1f} s.")

@@ -14,7 +14,7 @@ from proofs_checks._app.cli import app
 
 PACKAGES = ("theory", "estimators", "proofs_checks")
 MODULES = (*PACKAGES, "proofs_checks.plots", "proofs_checks.strategies")
-USERS_KEYS = ("counterexample", "versions")
+USERS_KEYS = ("counterexample", "rules", "versions")
 
 
 def parameters(name, function):
@@ -34,7 +34,7 @@ def members(name, cls):
     for key in declared:
         if not key.startswith(("_", "set_")):
             yield f"{name}.{key}"
-            if inspect.isroutine(member := getattr(cls, key, None)):
+            if callable(member := getattr(cls, key, None)):
                 yield from parameters(f"{name}.{key}", member)
 
 

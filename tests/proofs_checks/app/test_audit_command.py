@@ -155,7 +155,7 @@ def test_the_reason_for_refusals_is_shown_once():
         ([CENTROID, "--loss", "[[0, 1]]"], "shape (1, 2)"),
         ([CENTROID, "--waive", "audit.rows_are_independent"], "gives no reason"),
         ([CENTROID, "--waive", "typo=why not"], "no check 'typo'"),
-        ([CENTROID, "--sizes", "1e3"], "Give integers"),
+        ([CENTROID, "--sizes", "many"], "Give integers"),
         ([CENTROID, "--max-excess", "-1"], "positive number"),
         ([CENTROID, "--json", "estimators.py"], "over the Python file"),
     ],

@@ -120,7 +120,7 @@ def test_an_existing_output_survives_a_failed_run(rule, code, message):
     ("arguments", "message"),
     [
         (["--sizes", "10,ten"], "--sizes is '10,ten'"),
-        (["--sizes", ""], "--sizes is ''"),
+        (["--sizes", ""], "sizes is []"),
         (["--sizes", "10,-5"], "sizes is -5"),
         (["--sizes", "1,000"], "write 1000"),
         (["--sizes", "1e12"], "at most"),
