@@ -54,6 +54,9 @@ class Statement:
         object.__setattr__(self, "conclusion", _as_formula(conclusion))
         for symbol in self.symbols:
             _check_declaration(symbol)
+        for series in sympy.Tuple(*self.assuming, self.conclusion).atoms(sympy.Sum, sympy.Product):
+            for index, first, last in series.limits:
+                _check_index(index, first, last)
         for name, count in Counter(symbol.name for symbol in self.symbols).items():
             if count > 1:
                 raise ValueError(
@@ -131,13 +134,13 @@ def _as_formula(part: object) -> Boolean:
 
 
 def _as_typed(number: sympy.Float) -> sympy.Rational:
-    value = float(number)
-    if float(f"{value:.{_TYPED_DIGITS}g}") != value:
+    typed = str(number.evalf(_TYPED_DIGITS))
+    if not (sympy.Float(typed, precision=max(53, number._prec)) - number).is_zero:
         raise ValueError(
-            f"The float {value!r} looks rounded, and a statement is checked exactly. "
+            f"The float {number} looks rounded, and a statement is checked exactly. "
             "Write the number that you mean with Rational, such as Rational(1, 3)."
         )
-    return sympy.Rational(repr(value))
+    return sympy.Rational(typed)
 
 
 def _flags(symbol: sympy.Symbol) -> dict[str, bool]:
@@ -154,6 +157,21 @@ def _check_declaration(symbol: sympy.Basic) -> None:
         raise ValueError(
             f"The symbol {symbol} is declared with {', '.join(sorted(extra))}, which no checker "
             "can see. Declare it real or integer, with a sign, and put the rest in `assuming`."
+        )
+
+
+def _check_index(index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> None:
+    # A range that runs backwards starts at last + 1.
+    signs = {
+        sign: True
+        for sign in ("positive", "nonnegative")
+        if all(getattr(end, f"is_extended_{sign}") for end in (first, last + 1))
+    }
+    known = sympy.Symbol("i", integer=True, **signs).assumptions0
+    if not index.assumptions0.items() <= known.items():
+        raise ValueError(
+            f"The index {index} runs from {first} to {last}, which may contradict its declaration, "
+            f'and SymPy simplifies by that. Declare it as Symbol("{index}", integer=True).'
         )
 
 

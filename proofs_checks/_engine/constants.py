@@ -1,6 +1,8 @@
 """The sharp constant of a bound, by bisection between a proof and a counterexample."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 import sympy
@@ -18,6 +20,7 @@ from theory._evaluation import as_exact
 _PROVED_WIDTH = sympy.Rational(1, 10**9)
 _TESTED_WIDTH = sympy.Rational(1, 10**4)
 _SEARCH_EFFORT = 20
+_BRACKETS = ({"proved", "refuted"}, {"passed", "refuted"})
 _PROBES = (1, 0, *(sign * 2**k for k in (1, 2, 4, 8, 16, 40) for sign in (1, -1)))
 _SMALL_PROBES = (-1, *(sympy.Rational(sign, 2**k) for k in (1, 2, 4, 8, 20) for sign in (1, -1)))
 
@@ -33,7 +36,7 @@ class BestConstant:
     witness : the other symbols' values at which it fails there.
     status : "proved" if the statement is proved at `value`, and the witness is proved to refute
         every constant from the other end on. "passed" if either is only tested. "inconclusive" if
-        there is no such bracket; `detail` says why, and what is unknown is None.
+        there is no such bracket within 1e-4; `detail` says why, and what is unknown is None.
     """
 
     status: Literal["proved", "passed", "inconclusive"]
@@ -82,24 +85,37 @@ class _Bisection:
     witnesses: list[Assignment] = field(default_factory=list)
     witness: Point = field(default_factory=dict)
     obstacle: str = ""
+    tried: dict[sympy.Rational, Outcome] = field(default_factory=dict)
 
     def run(self) -> BestConstant:
         for probe in self._probes():
             self._try(probe)
-            if self.good is not None and self.bad is not None:
-                self._narrow()
-                return self._certify()
+            # Neighbours alone: an undecided constant between them, as 0 is for 1/c, is no boundary.
+            for pair in pairwise(sorted(self.tried)):
+                if {self.tried[each].status for each in pair} in _BRACKETS:
+                    for end in pair:
+                        self._try(end)
+                    self._narrow()
+                    return self._certify()
+        if self.good is not None and self.bad is not None:
+            return BestConstant("inconclusive", detail=self.obstacle)
         seen = "holds" if self.good is not None else "fails" if self.bad is not None else None
         detail = f"the statement {seen} at every {self.symbol} that could be decided"
         return BestConstant("inconclusive", detail=detail if seen else self.obstacle)
 
+    @property
+    def _own_premises(self) -> list[sympy.Basic]:
+        return [each for each in self.statement.premises if each.free_symbols == {self.symbol}]
+
+    def _allowed(self, constants: Iterable[sympy.Rational]) -> list[sympy.Rational]:
+        """Leave out the constants that the assumptions forbid."""
+        own = Statement(self._own_premises, sympy.true)
+        return [c for c in dict.fromkeys(constants) if examine(own, {self.symbol: c}) == "holds"]
+
     def _probes(self) -> list[sympy.Rational]:
-        """Return the constants to try first, leaving out those that the assumptions forbid."""
-        own = [each for each in self.statement.premises if each.free_symbols == {self.symbol}]
-        stated = sorted(sympy.Tuple(*own).atoms(sympy.Rational))
-        allowed = Statement(own, sympy.true)
-        probes = dict.fromkeys(map(sympy.Rational, (*_PROBES, *_SMALL_PROBES, *stated)))
-        return [each for each in probes if examine(allowed, {self.symbol: each}) == "holds"]
+        stated = sorted(sympy.Tuple(*self._own_premises).atoms(sympy.Rational))
+        odd = [each + 1 for each in _PROBES] if self.symbol.is_odd else []
+        return self._allowed(map(sympy.Rational, (*_PROBES, *_SMALL_PROBES, *stated, *odd)))
 
     def _at(self, constant: sympy.Rational) -> Statement:
         # An equation, not a substitution: SymPy would simplify a zero denominator away.
@@ -117,7 +133,7 @@ class _Bisection:
 
     def _try(self, constant: sympy.Rational) -> bool:
         """Move one end of the bracket to this constant, and return whether it was decided."""
-        outcome = self._decide(constant)
+        outcome = self.tried[constant] = self.tried.get(constant) or self._decide(constant)
         if outcome.status in ("proved", "passed"):
             self.good, self.is_proved = constant, outcome.status == "proved"
         elif outcome.counterexample is not None:
@@ -132,23 +148,40 @@ class _Bisection:
     def _bracket(self) -> list[sympy.Rational]:
         return sorted(end for end in (self.good, self.bad) if end is not None)
 
+    def _is_narrow(self, tolerance: sympy.Rational) -> bool:
+        low, high = self._bracket()
+        if self.symbol.is_integer and high - low <= 2 and not self._inside():
+            return True
+        return bool(high - low <= tolerance * max(abs(low), abs(high), tolerance))
+
+    def _inside(self) -> list[sympy.Rational]:
+        """Return constants to try next. Simple ones, so that a sharp 2 or 1/3 is hit and kept."""
+        low, high = self._bracket()
+        if self.symbol.is_integer:
+            near = [(low + high) // 2 + step for step in (0, 1, -1)]
+        else:
+            sixth = (high - low) / 6
+            near = [
+                _simplest(low + i * sixth, low + j * sixth) for i, j in ((2, 4), (1, 2), (4, 5))
+            ]
+        return self._allowed(each for each in near if low < each < high)
+
     def _narrow(self) -> None:
-        while True:
-            low, high = self._bracket()
-            width, size = high - low, max(abs(low), abs(high), _PROVED_WIDTH)
-            if width <= size * (_PROVED_WIDTH if self.is_provable else _TESTED_WIDTH):
-                break
-            if self.symbol.is_integer and width <= 1:
+        while not self._is_narrow(_PROVED_WIDTH if self.is_provable else _TESTED_WIDTH):
+            if not any(map(self._try, self._inside())):
                 return
-            # The simplest number near the middle, so that a sharp 2 or 1/3 is hit and kept.
-            if not self._try(_simplest(low + width / 3, high - width / 3)):
-                return
-        if (simplest := _simplest(low, high)) not in (low, high):
+        low, high = self._bracket()
+        for simplest in self._allowed({_simplest(low, high)} - {low, high}):
             self._try(simplest)
 
     def _certify(self) -> BestConstant:
         """Prove the good end with both solvers, and that no constant past the bad end will do."""
         low, high = self._bracket()
+        if not self._is_narrow(_TESTED_WIDTH):
+            detail = (
+                f"the bracket could not be narrowed: {self.obstacle or 'the assumptions cut it'}"
+            )
+            return BestConstant("inconclusive", None, low, high, detail=detail)
         witness = {name: each for name, each in self.witness.items() if name != self.symbol.name}
         beyond = self.symbol <= low if self.bad == low else self.symbol >= high
         fixed = [sympy.Eq(s, witness[s.name]) for s in self.statement.symbols if s.name in witness]

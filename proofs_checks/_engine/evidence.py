@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
 
 
@@ -19,6 +19,7 @@ class Run:
     seed: int
     max_examples: int
     alpha: float
+    expect: Expectation = "holds"
 
 
 class Evidence(ABC):

@@ -23,8 +23,17 @@ def without_limits(statement: Statement, seconds: float) -> Statement:
     if not limits:
         return statement
     values = {limit: _evaluate(limit, seconds / len(limits)) for limit in limits}
-    *assuming, conclusion = (formula.xreplace(values) for formula in formulas)
+    *assuming, conclusion = (_substitute(formula, values) for formula in formulas)
     return Statement(assuming, conclusion)
+
+
+def _substitute(formula: sympy.Basic, values: dict[sympy.Limit, sympy.Expr]) -> sympy.Basic:
+    if all(values[limit].is_finite for limit in formula.atoms(sympy.Limit)):
+        with sympy.evaluate(False):  # a limit of 0 would cancel a factor that has no value
+            return formula.xreplace(values)
+    if formula.is_Relational and all(side in values or side.is_comparable for side in formula.args):
+        return formula.xreplace(values)
+    raise UntranslatableError(f"an infinite limit can only be compared with a number, in {formula}")
 
 
 def _evaluate(limit: sympy.Limit, seconds: float) -> sympy.Expr:

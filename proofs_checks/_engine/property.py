@@ -18,7 +18,7 @@ from proofs_checks._engine.evidence import (
     describe_error,
     require_statement,
 )
-from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
 from theory._evaluation import as_exact, as_sympy
 
@@ -37,7 +37,7 @@ class Property(Evidence):
     cases : a Hypothesis strategy, or a sequence of cases, all of which are run.
     observe : ``observe(subject, case)`` returns a value for each symbol, as a dict, or several such
         dicts. It asserts nothing. A float counts at its exact binary value. The assumptions are the
-        code's duties, so a false one refutes the claim.
+        code's duties, so a false one fails the claim.
     statement : what must hold. By default, the claim's own.
     scope : what the cases are, for the report.
     examples : cases to run before any is drawn.
@@ -82,7 +82,7 @@ class Property(Evidence):
                 "inconclusive",
                 detail=f"the conclusion, {statement.conclusion}, has no symbol to observe",
             )
-        trial = _Trial(statement, self.observe, run.subject)
+        trial = _Trial(statement, self.observe, run.subject, run.expect)
         drawn = self.cases if isinstance(self.cases, SearchStrategy) else None
         listed = [*self.examples, *(() if isinstance(self.cases, SearchStrategy) else self.cases)]
         if not any(map(trial.fails, listed)) and drawn is not None:
@@ -108,6 +108,7 @@ class _Trial:
     statement: Statement
     observe: Callable[[Any, Any], Values | Iterable[Values]]
     subject: Any
+    expect: Expectation
     observed: int = 0
     failure: Outcome | None = None
 
@@ -155,6 +156,9 @@ class _Trial:
                 return None
             part = "an assumption" if broken in self.statement.premises else "the conclusion"
             formula, detail = str(broken), f"{part} is false"
+        if self.expect == "refuted" and detail != "the conclusion is false":
+            detail += ", which does not show that the statement is false"
+            return Outcome("property", "inconclusive", "", detail, formula)
         point = {
             symbol.name: sympy.sympify(value)
             if symbol.name in unreal

@@ -82,7 +82,8 @@ def _check_arguments(claims: Sequence[Claim], max_examples: int) -> None:
 
 def _run_claim(claim: Claim, seed: int, max_examples: int, alpha: float) -> Result:
     start = time.perf_counter()
-    run = Run(claim.statement, claim.subject, derive_seed(seed, claim.name), max_examples, alpha)
+    own_seed = derive_seed(seed, claim.name)
+    run = Run(claim.statement, claim.subject, own_seed, max_examples, alpha, claim.expect)
     status, outcomes = _try_unaided(run) if claim.evidence is None else _gather(claim, run)
     witnesses = (each.counterexample for each in outcomes if each.status == "refuted")
     return Result(

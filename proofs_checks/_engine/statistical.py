@@ -13,6 +13,7 @@ from proofs_checks._engine.evidence import Evidence, Run, counted, require_state
 from proofs_checks._engine.intervals import mean_interval
 from proofs_checks._engine.prover import prove
 from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.smtlib import Translation, UntranslatableError
 from proofs_checks._engine.witnesses import Assignment, by_name, examine
 from theory import Statement
 from theory._evaluation import as_exact, as_sympy
@@ -73,6 +74,11 @@ class Statistical(Evidence):
     def _check(self, run: Run) -> Outcome:
         statement = self.statement or run.statement
         mean, known = self._symbols(statement, run.subject)
+        try:
+            Translation(Statement((), _of_mean(statement, known, mean)[1]))
+        except UntranslatableError as error:
+            detail = f"it cannot be decided on an interval of {mean}: {error}"
+            return Outcome(self.kind, "inconclusive", self.scope, detail)
         rng, sample = np.random.default_rng(run.seed), np.empty(0)
         while len(sample) < self.max_draws:
             size = max(_FIRST_BATCH, int(len(sample) * _GROWTH))
@@ -113,6 +119,16 @@ class Statistical(Evidence):
         return batch
 
 
+def _of_mean(
+    statement: Statement, known: Assignment, mean: sympy.Symbol
+) -> tuple[sympy.Symbol, sympy.Basic]:
+    """Return the statement in one plain symbol. SymPy would take a declared sign for granted."""
+    plain = sympy.Dummy(mean.name, real=True)
+    values = {symbol: as_sympy(value) for symbol, value in known.items()} | {mean: plain}
+    parts = (*statement.premises, statement.conclusion)
+    return plain, sympy.And(*(each.xreplace(values) for each in parts))
+
+
 def _on_interval(
     statement: Statement, known: Assignment, mean: sympy.Symbol, low: float, high: float
 ) -> bool | None:
@@ -121,12 +137,7 @@ def _on_interval(
     findings = {examine(statement, known | {mean: end}) for end in ends}
     if findings != {"holds"} and not findings <= {"refutes", "inadmissible"}:
         return None
-    # A plain symbol, because SymPy would take the mean's declared sign for granted.
-    plain = sympy.Dummy(mean.name, real=True)
-    values = {symbol: as_sympy(value) for symbol, value in known.items()} | {mean: plain}
-    formula = sympy.And(
-        *(each.xreplace(values) for each in (*statement.premises, statement.conclusion))
-    )
+    plain, formula = _of_mean(statement, known, mean)
     holds = findings == {"holds"}
     inside = (plain >= as_sympy(ends[0]), plain <= as_sympy(ends[1]))
     attempt = prove(Statement(inside, formula if holds else ~formula), second_opinion=False)

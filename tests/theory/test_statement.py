@@ -16,6 +16,27 @@ def test_a_float_in_a_formula_is_the_decimal_typed():
     assert Statement((), x <= 0.1).conclusion == (x <= Rational(1, 10))
 
 
+@pytest.mark.parametrize(
+    "number", [sympy.Float("0.24999999999999999999"), sympy.exp(-800.0), 1 / 3]
+)
+def test_a_float_of_many_digits_is_refused(number):
+    with pytest.raises(ValueError, match="looks rounded"):
+        Statement((), x <= number)
+
+
+@pytest.mark.parametrize("text", ["1e400", "-1.5e-400", "0.123456789012", "0.0"])
+def test_a_short_float_of_any_size_is_kept(text):
+    assert Statement((), x <= sympy.Float(text)).conclusion.rhs == sympy.Rational(text)
+
+
+def test_an_index_stays_within_its_declaration():
+    i, size = sympy.symbols("i size", integer=True, positive=True)
+    assert Statement((), sympy.Sum(x**i, (i, 1, size)) > 0).symbols == (size, x)
+    for ends in [(0, size), (1, 3 - size)]:
+        with pytest.raises(ValueError, match="may contradict its declaration"):
+            Statement((), sympy.Sum(x**i, (i, *ends)) > 0)
+
+
 def test_a_float_value_is_its_binary_value():
     statement = Statement((), x <= 0.1)
     assert statement.violated_at({x: 0.1}) == statement.conclusion

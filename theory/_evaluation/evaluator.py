@@ -20,6 +20,7 @@ from theory._evaluation.rules import compile_expression
 
 _PRECISIONS = (96, 1024)
 _MAX_TERMS = 2_000_000
+_FAST_GROWING = (sympy.exp, sympy.factorial, sympy.gamma, sympy.binomial, sympy.harmonic)
 _RELATIONS = {
     sympy.Eq: operator.eq,
     sympy.Ne: operator.ne,
@@ -181,7 +182,8 @@ class Evaluator:
             return sympy.Mul(*(self.closed_form(args[0]) ** s for s in self.indices(args[1:])))
         if not args or isinstance(expression, sympy.CRootOf):
             return expression
-        if expression.is_Pow and not abs(self.value(args[1])) < 10_000:
+        exponents = args[1:] if expression.is_Pow else args if kind in _FAST_GROWING else ()
+        if not all(abs(self.value(each)) < 10_000 for each in exponents):
             raise UndecidedError(f"{expression} is too large to expand")
         return kind(*map(self.closed_form, args))
 

@@ -130,7 +130,7 @@ def test_the_reason_for_refusals_is_shown_once():
     result = run("sklearn.neighbors:KNeighborsClassifier", "--param", "n_neighbors=20")
     assert result.exit_code == 0
     assert "refused" in result.stdout
-    assert result.stdout.count("predict raised ValueError: Expected n_neighbors") == 1
+    assert result.stdout.count(" raised ValueError: Expected n_neighbors") == 1
 
 
 @pytest.mark.parametrize(

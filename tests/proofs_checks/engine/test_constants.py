@@ -45,6 +45,26 @@ def test_an_integer_constant_stays_an_integer():
     assert (best.status, best.low, best.value) == ("proved", 11, 12)
 
 
+@pytest.mark.parametrize(("parity", "value"), [("even", 102), ("odd", 101)])
+def test_a_constant_keeps_its_parity(parity, value):
+    whole = Symbol("c", **{parity: True})
+    best = best_constant(Statement(UNIT, 101 * eta <= whole), whole)
+    assert (best.status, best.low, best.value) == ("proved", value - 2, value)
+
+
+@pytest.mark.parametrize(("bound", "value"), [(1 / c, 4), (1 / c**2, 2)], ids=str)
+def test_a_pole_is_not_taken_for_the_boundary(bound, value):
+    best = best_constant(Statement(UNIT, eta * (1 - eta) <= bound), c)
+    assert (best.status, abs(best.value)) == ("proved", value)
+    assert best.high - best.low < 1e-8
+
+
+def test_a_wide_bracket_is_inconclusive():
+    best = best_constant(Statement((*UNIT, (c <= 1) | (c >= 9)), 5 * eta <= c), c)
+    assert (best.status, best.value) == ("inconclusive", None)
+    assert best.low < 5 < best.high
+
+
 def test_a_searched_constant_is_only_tested():
     best = best_constant(Statement((x >= 0,), exp(x) >= 1 + x + c * x**2), c)
     assert (best.status, best.value) == ("passed", S.Half)

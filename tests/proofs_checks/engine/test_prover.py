@@ -92,6 +92,21 @@ def test_what_is_not_proved_says_why(assuming, conclusion, reason):
     assert reason in result.evidence[0].detail
 
 
+@pytest.mark.parametrize(
+    ("assuming", "conclusion", "status"),
+    [
+        ((Eq(x, 0),), Eq(Limit(1 / m, m, oo) / x, 0), "inconclusive"),
+        ((x < 0,), Eq(Limit(1 / m, m, oo) * sqrt(x), 0), "inconclusive"),
+        ((Eq(x, 0),), Limit(m, m, oo) > 1 / x, "inconclusive"),
+        ((x > 0,), Eq(Limit(1 / m, m, oo) / x, 0), "proved"),
+        ((), Eq(Limit(sympy.log(m), m, oo), oo), "proved"),
+    ],
+    ids=str,
+)
+def test_a_limit_hides_no_undefined_term(assuming, conclusion, status):
+    assert check(assuming, conclusion).status == status
+
+
 def test_a_linear_statement_with_many_cases_is_proved():
     p = symbols("p:12", real=True)
     risks = [sum(p) - each for each in p]

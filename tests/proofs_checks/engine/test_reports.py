@@ -52,6 +52,14 @@ def test_an_expected_refutation_excuses_nothing_else(statement, evidence):
     assert not verify(Claim("c", statement, evidence=evidence, expect="refuted")).ok
 
 
+@pytest.mark.parametrize(
+    ("cases", "ok"), [([-1], False), ([float("nan")], False), ([-1, 0.5], True)]
+)
+def test_an_expected_refutation_must_break_the_conclusion(cases, ok):
+    evidence = Property(cases, lambda subject, case: {x: case})
+    assert verify(Claim("c", FALSE, evidence=evidence, expect="refuted")).ok is ok
+
+
 def test_json_opens_whole(report):
     data = json.loads(json.dumps(report.to_dict(), allow_nan=False))
     assert Report.from_dict(data).to_dict() == data

@@ -41,6 +41,18 @@ def test_a_bound_that_barely_fails_is_refuted(limits, seed):
     assert estimation_error(size, cells, Fraction(at["eta"])) ** 2 > Fraction(cells, 4 * size)
 
 
+@pytest.mark.parametrize(
+    ("assuming", "conclusion"),
+    [
+        ((n >= 1,), sympy.factorial(sympy.factorial(n)) >= n),
+        ((Eq(y, 0), x >= 1), y + exp(-exp(x)) > 0),
+    ],
+    ids=str,
+)
+def test_huge_values_are_no_error(assuming, conclusion):
+    assert check(assuming, conclusion, max_examples=5).status == "passed"
+
+
 divergence = x * log(x / y) + (1 - x) * log((1 - x) / (1 - y))
 entropy = -x * log(x) - y * log(y) - z * log(z)
 SQUARE = (x > 0, x < 1, y > 0, y < 1)

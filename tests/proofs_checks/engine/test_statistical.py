@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import binom
-from sympy import Eq, Rational, Symbol, symbols
+from sympy import Eq, Rational, Symbol, log, symbols
 
 from proofs_checks import Claim, Statistical, verify
 from proofs_checks._engine.intervals import mean_interval
@@ -33,6 +33,12 @@ def claim(conclusion, draw=uniform, name="c", **options):
 )
 def test_a_verdict_needs_the_whole_interval(conclusion, status):
     assert verify(claim(conclusion, max_draws=4000)).results[0].status == status
+
+
+def test_a_formula_that_cannot_be_decided_says_why():
+    result = verify(claim(log(mean) <= 0)).results[0]
+    assert result.status == "inconclusive"
+    assert "log has no sound translation" in result.evidence[0].detail
 
 
 def test_known_values_fill_the_other_symbols():
