@@ -26,6 +26,8 @@ from .ring import (
 )
 
 _TOLERANCE = 2.0**-80
+_USEFUL = 1e-8
+_MOST_INTERVALS = (2**9, 2**13)
 _SLICES = 2**14
 
 
@@ -104,7 +106,19 @@ def _enclose(expr: sp.Expr, x: sp.Symbol, low: Point, high: Point, bound: float)
         return acb(max(least, arb(-bound)).union(min(most, arb(bound))))
 
     a, b = low.ball.mid(), high.ball.mid()
-    inner = acb.integral(integrand, a, b, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE * bound).real
+    # The heap takes the worst interval first, so a singular point cannot use up the whole budget.
+    for most_intervals in _MOST_INTERVALS:
+        inner = acb.integral(
+            integrand,
+            a,
+            b,
+            rel_tol=_TOLERANCE,
+            abs_tol=_TOLERANCE * bound,
+            use_heap=True,
+            depth_limit=most_intervals,
+        ).real
+        if inner.rad() <= _USEFUL * bound:
+            break
     return inner + arb(0, bound) * (low.ball.rad() + high.ball.rad() + _TOLERANCE)
 
 

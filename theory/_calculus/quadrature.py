@@ -19,6 +19,7 @@ _MOST_GAUSS_VARIABLES = 6
 _MOST_NODES_A_BOX, _MOST_NODES = 2**20, 2**26
 _BLOCK = 2**16
 _SCRAMBLES, _SOBOL_POINTS = 32, 2**15
+_SHELLS = 14
 
 
 @cache
@@ -100,17 +101,37 @@ def _side(cell: Cell, variable: sp.Symbol) -> tuple[float, float]:
     return float(low), float(high.ball - low.ball)
 
 
+def around(f: Integrand, cell: Cell, peak: Mapping[sp.Symbol, float]) -> Floats | None:
+    """The integrals over a cell, by shells that close in on a point. None if it lies outside."""
+    shares = {}
+    for x, low, high in cell.limits:
+        start, stop = _position(low, peak), _position(high, peak)
+        if not start <= peak[x] <= stop or start == stop:
+            return None
+        shares[x] = float((peak[x] - start) / (stop - start))
+    centre, d = np.array(list(shares.values())), len(shares)
+    box, boxes = np.array([np.zeros(d), np.ones(d)]), []
+    for shell, axis, end in np.ndindex(_SHELLS, d, 2):
+        cut = centre[axis] + (2 * end - 1) / 4 ** (shell + 1)
+        if 0 < cut < 1:
+            boxes.append(box.copy())
+            boxes[-1][1 - end, axis] = box[end, axis] = cut
+    lows, highs = np.stack([*boxes, box], axis=1)
+    values, _ = over_boxes(partial(_straightened, f, cell), list(shares), lows, highs - lows)
+    return values.sum(axis=0)
+
+
+def _position(limit: Limit, points: Mapping[sp.Symbol, Floats | float]) -> Floats | float:
+    return float_values(limit.exact, points) if limit.curve else float(limit.point)
+
+
 def _straightened(f: Integrand, cell: Cell, shares: Mapping[sp.Symbol, Floats]) -> Floats:
     """The integrand on the unit cube whose integral is that of f on the cell."""
     points: dict[sp.Symbol, Floats] = {}
     jacobian: Floats | float = 1.0
-
-    def position(limit: Limit) -> Floats | float:
-        return float_values(limit.exact, points) if limit.curve else float(limit.point)
-
     for x, low, high in cell.limits:
-        start = position(low)
-        width = position(high) - start
+        start = _position(low, points)
+        width = _position(high, points) - start
         points[x], jacobian = start + width * shares[x], jacobian * width
     return f(points) * jacobian
 

@@ -161,5 +161,5 @@ def nonzero_sign(factor: sp.Expr, sample: Sample) -> int:
     return 1 if value > 0 else -1
 
 
-def place(sample: Sample) -> str:
+def place(sample: Mapping[sp.Symbol, fmpq | float]) -> str:
     return ", ".join(f"{x} = {float(value):.10g}" for x, value in sample.items())

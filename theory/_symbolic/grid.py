@@ -16,9 +16,10 @@ from .._calculus.balls import value_range
 from .._calculus.cylinders import Cell, cells
 from .._calculus.floats import float_values
 from .._calculus.integrals import enclosure, exact_integral
+from .._calculus.peaks import Spot
 from .._calculus.points import Point, rational_point
-from .._calculus.quadrature import over_boxes, over_cells
-from .._calculus.regions import Region, Side, split
+from .._calculus.quadrature import around, over_boxes, over_cells
+from .._calculus.regions import Region, Side, place, split
 from .._calculus.ring import CACHE, is_polynomial
 from .._distribution import cell_indices, confirm, even_edges
 from .._errors import NoClosedFormError
@@ -123,6 +124,13 @@ def float_table(law: Law, n_bins: int, edges: Floats | None, bound: Callable[[],
         if len(law.variables) == 1 and not _bears_out(piece, values, errors, bound):
             owners, regions = map(list, zip(*_tiles(law, piece, n_bins, edges), strict=True))
             values, errors = _enclosed(piece, regions, bound())
+        for peak in piece.peaks if len(law.variables) > 1 else ():
+            if piece.region.signs:
+                near = [(i, cell) for i, (_, cell) in enumerate(tiles)]
+            else:
+                near = [_box_at(peak, lows, widths)]
+            for i, cell in near:
+                _check_peak(piece, peak, cell, values[i], errors[i])
         np.add.at(table, owners, values)
         error += errors.sum()
     error = max(error, abs(table.sum() - 1))
@@ -159,6 +167,23 @@ def _boxes(
         for each in (indices, lows, widths)
     )
     return index @ n_bins ** np.arange(len(indices))[::-1], start, width
+
+
+def _box_at(peak: Spot, lows: Floats, widths: Floats) -> tuple[int, Cell]:
+    offsets = np.array(list(peak.values())) - lows
+    i = int(np.maximum(-offsets, offsets - widths).max(axis=1).argmin())
+    sides = {
+        x: (_edge(*low.as_integer_ratio()), _edge(*high.as_integer_ratio()))
+        for x, low, high in zip(peak, lows[i], lows[i] + widths[i], strict=True)
+    }
+    return i, cells(Region(sides))[0]
+
+
+def _check_peak(piece: Piece, peak: Spot, cell: Cell, values: Floats, error: float) -> None:
+    """In several variables there is no enclosure, so nodes are led to the peak instead."""
+    closer = around(partial(_joint, piece), cell, peak)
+    if closer is not None and np.abs(closer - values).max() > error + _ACCURACY:
+        raise NoClosedFormError(f"quadrature over the cells misses a narrow peak at {place(peak)}")
 
 
 def _bears_out(piece: Piece, values: Floats, errors: Floats, bound: Callable[[], float]) -> bool:

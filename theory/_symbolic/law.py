@@ -9,7 +9,8 @@ import sympy as sp
 
 from .._calculus.branches import joint_branches
 from .._calculus.floats import float_values
-from .._calculus.limits import within
+from .._calculus.limits import precision, within
+from .._calculus.peaks import Spot, narrow_peaks
 from .._calculus.quadrature import Integrand
 from .._calculus.regions import Region
 from .._errors import NoClosedFormError
@@ -28,6 +29,11 @@ class Piece:
     region: Region
     density: sp.Expr
     posterior: tuple[sp.Expr, ...]
+
+    @cached_property
+    def peaks(self) -> list[Spot]:
+        with precision():
+            return narrow_peaks((self.density, *self.posterior), self.region)
 
 
 class Law:

@@ -14,6 +14,7 @@ from .._calculus.cylinders import cells
 from .._calculus.floats import float_values
 from .._calculus.integrals import enclosure, exact_integral
 from .._calculus.limits import precision, within
+from .._calculus.peaks import point_above
 from .._calculus.points import between, constant_sign
 from .._calculus.regions import Region, Sample, ball_at, place, split
 from .._calculus.ring import is_polynomial
@@ -56,6 +57,8 @@ def check_values(law: Law) -> None:
         _search(law)
     with precision():
         for piece in pieces:
+            if not proved:
+                _search_peaks(law, piece)
             _check_rounding(law, piece)
 
 
@@ -125,6 +128,19 @@ def _climb(law: Law, name: str, f: Callable[[Points], Floats], low: float, high:
             raise _refusal(name, text, sample)
         nearby = points[worst] + rng.normal(size=(256, d)) * 0.7**step / 4
         points = np.vstack([points[worst], np.clip(nearby, 1e-6, 1 - 1e-6)])
+
+
+def _search_peaks(law: Law, piece: Piece) -> None:
+    """Random points miss a narrow peak. The range of a formula on a box cannot."""
+    ranges = [("density", piece.density, 0, np.inf)]
+    for name, value in zip(_names(law), piece.posterior[-len(law.eta) :], strict=True):
+        ranges.append((name, value, 0, 1))
+    ranges.append(("total", sp.Add(*piece.posterior), 1, 1))
+    for name, value, low, high in ranges:
+        for signed, level in () if value is UNDEFINED else ((value, high), (-value, -low)):
+            if peak := point_above(signed, piece.region, level + ROUNDING):
+                sample = {x: fmpq(*at.as_integer_ratio()) for x, at in peak.items()}
+                raise _refusal(name, _text(ball_at(value, sample)), sample)
 
 
 def _check_rounding(law: Law, piece: Piece) -> None:
