@@ -1,6 +1,7 @@
 """Evidence by proof."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from proofs_checks._engine.evidence import Evidence, Run, require_statement
@@ -73,7 +74,7 @@ def check_timeout(timeout: float) -> None:
 
 
 def _credit(details: list[str]) -> str:
-    distinct = dict.fromkeys(details)
-    if len(distinct) == 1:
-        return details[0]
-    return ", ".join(f"{detail} ({details.count(detail)} of {len(details)})" for detail in distinct)
+    counts, total = Counter(part for each in details for part in each.split("; ")), len(details)
+    return "; ".join(
+        part if n == total else f"{part} on {n} of {total}" for part, n in counts.items()
+    )

@@ -47,9 +47,9 @@ def prove(
         plain = without_limits(statement, timeout / 2)
         prover = _Prover(plain, Translation(plain), deadline, second_opinion)
         if plain is not statement:
-            prover.solvers.insert(0, "SymPy's limit")
+            prover.notes.append("SymPy's limit")
         elif statement.conclusion is sympy.true:  # x/x >= 1 arrives as this, without its x
-            prover.solvers.insert(0, "SymPy's simplifier made the conclusion True")
+            prover.notes.append("True by SymPy's simplifier")
         return prover.run()
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)
@@ -81,7 +81,7 @@ class _Prover:
     translation: Translation
     deadline: float
     second_opinion: bool
-    solvers: list[str] = field(default_factory=lambda: ["Z3"])
+    notes: list[str] = field(default_factory=list)
     confirmed: bool = True
 
     def run(self) -> Attempt:
@@ -138,10 +138,8 @@ class _Prover:
             )
 
     def _credit(self) -> str:
-        credit = ", ".join(self.solvers)
-        if not self.second_opinion:
-            return credit
-        return f"{credit} and cvc5" if self.confirmed else f"{credit}; cvc5 unknown"
+        both = "Z3 and cvc5" if self.confirmed else "Z3 with cvc5 unknown"
+        return "; ".join([both if self.second_opinion else "Z3", *self.notes])
 
     @staticmethod
     def _gave_up(task: str, answer: Answer) -> Attempt:

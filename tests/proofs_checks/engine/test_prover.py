@@ -173,7 +173,7 @@ def test_cvc5_confirms_a_proof():
 def test_an_unknown_from_cvc5_is_reported(monkeypatch):
     with_cvc5_saying(monkeypatch, "unknown")
     result = check((), x**2 >= 2 * x - 1)
-    assert (result.status, result.evidence[0].detail) == ("proved", "Z3; cvc5 unknown")
+    assert (result.status, result.evidence[0].detail) == ("proved", "Z3 with cvc5 unknown")
 
 
 @pytest.mark.parametrize(("verdict", "conclusion"), [("sat", x**2 >= 2 * x - 1), ("unsat", x > 0)])
