@@ -183,6 +183,18 @@ def test_a_search_that_runs_on_is_stopped():
     assert len(steps) == count
 
 
+def test_a_stop_that_a_library_turns_into_an_error_is_still_a_stop():
+    def endless():
+        try:
+            while True:
+                time.sleep(0.001)
+        except BaseException as error:
+            raise SystemError from error
+
+    with pytest.raises(NoClosedFormError, match="stopped after"):
+        limits.within(0.05, endless)
+
+
 WEIGHTS = st.lists(st.integers(0, 6), min_size=1, max_size=5)
 
 

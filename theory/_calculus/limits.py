@@ -66,11 +66,13 @@ def within(seconds: float, calculate: Callable[[], T]) -> T:
             while worker.is_alive() and time.monotonic() < deadline:
                 worker.join(_POLL_SECONDS)
         finally:
+            # What comes later is no result: Arb turns a cancellation into a SystemError.
+            in_time = result.done()
             _cancel(worker, result)
     # A traceback would keep the thread until some later worker's garbage collection, where a
     # cancellation that lands in its weak-reference callback is printed and lost.
     del worker
-    if not result.done():
+    if not in_time:
         raise NoClosedFormError(f"the search was stopped after {seconds:g} s")
     return result.result()
 
