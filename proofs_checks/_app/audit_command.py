@@ -158,7 +158,9 @@ def _show_findings(report: Report) -> None:
 def _show_refusals(report: Report) -> None:
     """A passed check counts the problems that the classifier refused. This says why it did."""
     outcomes = [result.evidence[0] for result in report.results if result.status == "passed"]
-    for reason in dict.fromkeys(each.detail for each in outcomes if "refused" in each.scope):
+    reasons = [each.detail for each in outcomes if "refused" in each.scope]
+    by_cause = {reason.split(" raised ", 1)[-1]: reason for reason in reasons}
+    for reason in by_cause.values():
         console.print(plain(f"Some problems were refused, most often thus: {reason}\n"))
 
 
