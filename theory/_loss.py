@@ -7,9 +7,9 @@ from math import comb, lcm, prod
 from operator import mul
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
+from ._loss_labels import Classes, loss_table
 from ._numbers import as_constant, as_expression, as_fraction, as_table, check_probabilities
 
 Loss = tuple[tuple[Fraction, ...], ...]
@@ -19,24 +19,16 @@ TIES = ("last", "first")
 _LARGEST_LOSS = 1e150  # so that a variance of losses is still a double
 
 
-def as_loss(loss: Any, n_classes: int) -> Loss:
-    """The loss as exact fractions; None is the 0-1 loss."""
-    matrix = tuple(tuple(as_fraction(x, "loss") for x in row) for row in _rows(loss, n_classes))
+def as_loss(loss: Any, classes: Classes) -> Loss:
+    """The loss as exact fractions, in the order of `classes`; None is the 0-1 loss.
+
+    `classes` holds the labels, or is their number K for 0, ..., K - 1. A frame is matched by its
+    labels, and a plain matrix is taken to follow `classes`.
+    """
+    matrix = tuple(tuple(as_fraction(x, "loss") for x in row) for row in loss_table(loss, classes))
     if any(abs(entry) > _LARGEST_LOSS for row in matrix for entry in row):
         raise ValueError(f"loss has an entry beyond {_LARGEST_LOSS:g}. Scale the matrix down.")
     return matrix
-
-
-def _rows(loss: Any, n_classes: int) -> Any:
-    if loss is None:
-        return 1 - np.eye(n_classes, dtype=int)
-    table = as_table(loss)
-    if table.shape != (n_classes, n_classes):
-        raise ValueError(
-            f"loss has shape {table.shape}, but there are {n_classes} classes. "
-            f"Give a {n_classes} x {n_classes} matrix, indexed [true, predicted]."
-        )
-    return table
 
 
 def largest(loss: Loss) -> float:
@@ -90,7 +82,7 @@ def conditional_risks(posterior: Any, *, loss: Any = None) -> tuple[sp.Expr, ...
         )
     weights = [_as_entry(value, "posterior") for value in table]
     _check_posterior(weights)
-    matrix = [[_as_entry(value, "loss") for value in row] for row in _rows(loss, len(weights))]
+    matrix = [[_as_entry(value, "loss") for value in row] for row in loss_table(loss, len(weights))]
     return tuple(costs(weights, matrix))
 
 

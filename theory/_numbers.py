@@ -1,7 +1,7 @@
 """Read users' numbers exactly. A float means the decimal typed: 0.1 is 1/10."""
 
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 _DOUBLE_BITS = 53
+# No rounding excuses a total that is further from 1, even of half-precision floats.
+_MOST_ROUNDING = 2e-3
 
 
 def as_fraction(value: Any, name: str) -> Fraction:
@@ -112,6 +114,53 @@ def as_points(X: ArrayLike, name: str, n_features: int | None = None) -> Floats:
         row = int(np.flatnonzero(~np.isfinite(points).all(axis=1))[0])
         raise ValueError(f"{name} has NaN or infinity in row {row}. Drop or replace that row.")
     return points
+
+
+def as_probabilities(values: Iterable[Any], name: str) -> list[sp.Expr]:
+    """Exact probabilities that total 1, from the user's own scalars, as `as_table` keeps them.
+
+    Floats may miss a total of 1 by their rounding. Exact numbers may not.
+    """
+    given = list(values)
+    return normalised([as_constant(value, name) for value in given], given, name)
+
+
+def normalised(exact: list[Any], given: Sequence[Any], name: str) -> list[Any]:
+    """`exact`, which was read from `given`, divided by its total. Every ratio and tie is kept."""
+    for value in exact:
+        if value < 0:
+            raise ValueError(f"{name} has the negative entry {value}. Give probabilities >= 0.")
+    total = sum(exact)
+    if total == 1 or (isinstance(total, sp.Expr) and not total.is_Rational and total.equals(1)):
+        return exact
+    allowed = _rounding(given)
+    if not allowed or abs(total - 1) > allowed:
+        # The exact total of floats can have hundreds of digits.
+        is_long = getattr(total, "denominator", 1) > 10**20
+        raise ValueError(
+            f"{name} totals {sp.N(total, 20) if is_long else total}, which is not 1"
+            f"{', even to rounding' * bool(allowed)}. Divide by the total."
+        )
+    return [value / total for value in exact]
+
+
+def _rounding(values: Sequence[Any]) -> float:
+    """How far from 1 rounding can take the total of these probabilities: 0 if all are exact."""
+    floats = [
+        value
+        for value in values
+        if isinstance(value, float | np.floating | Decimal)
+        or (isinstance(value, sp.Expr) and value.has(sp.Float))
+    ]
+    if not floats:
+        return 0.0
+    kinds = {np.float64, *(type(value) for value in floats if isinstance(value, np.floating))}
+    # `tolist` widens a model's float32 to doubles, which keep its rounding.
+    if all(isinstance(x, float) and x <= 2 and float(np.float32(x)) == x for x in floats):
+        kinds.add(np.float32)
+    eps = max(float(np.finfo(kind).eps) for kind in kinds)
+    # A sum loses up to eps a term, and exp(log p - log total) up to a third of the digits.
+    return min(len(values) * eps + eps ** (2 / 3), _MOST_ROUNDING)
 
 
 def check_probabilities(values: Sequence[Any], name: str) -> None:

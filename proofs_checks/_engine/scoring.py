@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, clone
 
+from theory._loss_labels import Classes, loss_table
+
 Floats = NDArray[np.float64]
 
 
@@ -39,21 +41,20 @@ def _is_unseeded_splitter(value: Any) -> bool:
     return hasattr(value, "get_n_splits") and getattr(value, "random_state", 0) is None
 
 
-def loss_array(loss: ArrayLike | None, n_classes: int) -> Floats:
-    """The loss as a (K, K) float array indexed [true, predicted]; None is the 0-1 loss."""
-    if loss is None:
-        return 1.0 - np.eye(n_classes)
-    remedy = (
-        f"Give a {n_classes} x {n_classes} matrix of finite numbers, indexed [true, predicted]."
-    )
+def loss_array(loss: Any, classes: Classes) -> Floats:
+    """The loss as `theory` reads it, in floats: indexed [true, predicted] as `classes` is.
+
+    `classes` holds the labels, or is their number K for 0, ..., K - 1. None is the 0-1 loss.
+    """
+    table = loss_table(loss, classes)
+    K = len(table)
+    remedy = f"Give a {K} x {K} matrix of finite numbers, indexed [true, predicted]."
     try:
-        matrix = np.array(loss, dtype=np.float64)
-    except (TypeError, ValueError) as error:
+        # Through text, a float32 is the decimal that was typed.
+        entries = [float(str(x) if isinstance(x, np.floating) else x) for x in table.flat]
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"loss is {loss!r}, which is not a matrix of numbers. {remedy}") from error
-    if matrix.shape != (n_classes, n_classes):
-        raise ValueError(
-            f"loss has shape {matrix.shape}, but there are {n_classes} classes. {remedy}"
-        )
+    matrix = np.reshape(entries, (K, K))
     if not np.isfinite(matrix).all():
         raise ValueError(f"loss is {matrix.tolist()}, which is not finite. {remedy}")
     return matrix
