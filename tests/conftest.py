@@ -1,5 +1,7 @@
+import math
 import os
 
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -7,3 +9,9 @@ settings.load_profile("seeded")
 
 # Commands wrap their text to this width, which would otherwise be that of whoever runs the tests.
 os.environ["COLUMNS"] = "160"
+
+
+@pytest.fixture
+def in_this_process(monkeypatch):
+    """Run time-limited work here, with no limit, since a worker would not see a monkeypatch."""
+    monkeypatch.setattr("theory._isolation.running._killed_at", -math.inf)

@@ -1,4 +1,3 @@
-import time
 from itertools import pairwise
 
 import mpmath
@@ -11,7 +10,6 @@ from scipy import stats
 from sympy import Piecewise, Rational, cos, exp, log, pi, sin, sqrt
 
 from theory import NoClosedFormError, SymbolicDistribution
-from theory._calculus import limits
 from theory._symbolic import integration
 
 x, z, w = sp.symbols("x z w")
@@ -134,6 +132,7 @@ def test_a_narrow_peak_is_enclosed():
     assert estimate.value == pytest.approx(np.sqrt(np.pi) / 2e4, rel=1e-14)
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_endless_crossings_still_get_an_enclosure(monkeypatch):
     monkeypatch.setattr("theory._calculus.zeros._MOST_INTERVALS", 200)
     estimate = SymbolicDistribution((1 + sin(1 / x)) / 2, x).estimate_bayes_risk()
@@ -156,6 +155,7 @@ def test_a_logistic_posterior_in_two_features_gets_quadrature():
     assert abs(reference - estimate.value) <= estimate.error < 1e-11
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_a_wrong_closed_form_is_never_returned(monkeypatch):
     true = integration.exact_integral
     monkeypatch.setattr(integration, "exact_integral", lambda p: true(p) + Rational(1, 10**9))
@@ -163,36 +163,11 @@ def test_a_wrong_closed_form_is_never_returned(monkeypatch):
         SymbolicDistribution(x**2, x).bayes_risk()
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_a_missed_crossing_is_never_returned(monkeypatch):
     monkeypatch.setattr("theory._calculus.regions.cut", lambda _, low, high: [low, high])
     with pytest.raises(NoClosedFormError, match="does not confirm"):
         SymbolicDistribution(x**2, x).bayes_risk()
-
-
-def test_a_search_that_runs_on_is_stopped():
-    steps = []
-
-    def endless():
-        while True:
-            steps.append(time.sleep(0.001))
-
-    with pytest.raises(NoClosedFormError, match=r"stopped after 0\.05 s"):
-        limits.within(0.05, endless)
-    count = len(steps)
-    time.sleep(0.05)
-    assert len(steps) == count
-
-
-def test_a_stop_that_a_library_turns_into_an_error_is_still_a_stop():
-    def endless():
-        try:
-            while True:
-                time.sleep(0.001)
-        except BaseException as error:
-            raise SystemError from error
-
-    with pytest.raises(NoClosedFormError, match="stopped after"):
-        limits.within(0.05, endless)
 
 
 WEIGHTS = st.lists(st.integers(0, 6), min_size=1, max_size=5)

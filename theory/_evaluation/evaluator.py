@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
 import sympy
 from flint import ctx, fmpq, fmpz
@@ -17,8 +17,12 @@ from theory._evaluation.numbers import (
     as_sympy,
 )
 from theory._evaluation.rules import compile_expression
+from theory._isolation import run_within
+from theory._precision import working_precision
 
 _PRECISIONS = (96, 1024)
+_LAST_PRECISION = 8192
+_TIE_SECONDS = 3.0
 _MAX_TERMS = 2_000_000
 _FAST_GROWING = (sympy.exp, sympy.factorial, sympy.gamma, sympy.binomial, sympy.harmonic)
 _RELATIONS = {
@@ -40,7 +44,8 @@ class Evaluator:
     """Values and truth at one point.
 
     `terms` counts the summands evaluated, and `ties` the comparisons that balls could not settle.
-    With ``symbolic=False`` those are left undecided, which is quicker.
+    With ``symbolic=False`` those are left undecided, which is quicker. It becomes False once SymPy
+    has run out of time on one.
     """
 
     def __init__(self, point: Point, *, max_terms: int = _MAX_TERMS, symbolic: bool = True) -> None:
@@ -88,8 +93,10 @@ class Evaluator:
         """Return the sign of left - right."""
         if left is sympy.oo or right is -sympy.oo or left is -sympy.oo or right is sympy.oo:
             return self._compare_infinite(left, right)
-        for precision in _PRECISIONS:
-            with ctx.workprec(max(precision, ctx.prec)):
+        for precision in (*_PRECISIONS, _LAST_PRECISION):
+            if precision == _LAST_PRECISION and (self.terms or not self.symbolic):
+                break  # too slow for a sum
+            with working_precision(max(precision, ctx.prec)):
                 difference = self.value(left) - self.value(right)
             if difference > 0:
                 return 1
@@ -98,9 +105,15 @@ class Evaluator:
             if difference == 0:  # true of a ball only when its radius is 0
                 return 0
         self.ties += 1
-        if self.symbolic and _is_zero(self.closed_form(left) - self.closed_form(right)):
-            return 0
+        try:
+            if self.symbolic and run_within(_TIE_SECONDS, partial(self._are_equal, left, right)):
+                return 0
+        except TimeoutError:
+            self.symbolic = False
         raise UndecidedError(f"{left} and {right} can be neither told apart nor shown equal")
+
+    def _are_equal(self, left: sympy.Expr, right: sympy.Expr) -> bool:
+        return _is_zero(self.closed_form(left) - self.closed_form(right))
 
     def _compare_infinite(self, left: sympy.Expr, right: sympy.Expr) -> int:
         ranks = {sympy.oo: 1, -sympy.oo: -1}
@@ -109,7 +122,7 @@ class Evaluator:
         return ranks.get(left, 0) - ranks.get(right, 0)
 
     def floor(self, expression: sympy.Expr) -> int:
-        with ctx.workprec(_PRECISIONS[-1]):
+        with working_precision(_PRECISIONS[-1]):
             value = self.value(expression)
             if isinstance(value, fmpq):
                 return int(value.floor())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache, partial, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,7 @@ class SymbolicDistribution(GriddedDistribution):
     ) -> None:
         self._law = Law(eta, features, density)
         self.n_features, self.n_classes = len(features), self._law.n_classes
-        self._exact_table = lru_cache(_TABLES_KEPT)(partial(grid.exact_table, self._law))
+        self._exact_table = lru_cache(_TABLES_KEPT)(partial(_exact_table, self._law))
 
     @cached_property
     def _envelope(self) -> Envelope:
@@ -146,7 +146,9 @@ class SymbolicDistribution(GriddedDistribution):
         def by_quadrature(f: Score) -> Estimate:
             return numerical_mean(self._law, regions, lambda _, p: f(p), largest(loss))
 
-        regions = cache(lambda: [region for region, _ in self._least_costs(loss)])
+        def regions() -> list[Region]:
+            return [region for region, _ in self._least_costs(loss)]
+
         estimate = by_quadrature(score)
         if len(self._law.variables) > 1:
             return estimate
@@ -155,7 +157,7 @@ class SymbolicDistribution(GriddedDistribution):
         return replace(estimate, error=estimate.error + abs(missed))
 
     def _cell_table(self, n_bins: int) -> Table:
-        own = within(SECONDS, partial(self._exact_table, n_bins))
+        own = self._exact_table(n_bins)
         index = grid.spread_index(self._law, n_bins)
         shared = [[p * len(own) / len(index) for p in row] for row in own]
         return [shared[j] for j in index]
@@ -209,3 +211,7 @@ class SymbolicDistribution(GriddedDistribution):
 
     def _restore(self, arguments: str) -> None:
         self._store(*from_srepr(arguments))
+
+
+def _exact_table(law: Law, n_bins: int) -> Table:
+    return within(SECONDS, partial(grid.exact_table, law, n_bins))

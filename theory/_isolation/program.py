@@ -1,0 +1,56 @@
+"""The program of a worker: it reads pickled calls, and writes what they return.
+
+It is run by path and imports only what it is told to, so that a solver starts quickly. A watchdog
+that needs no interpreter lock ends it when a call overruns. It also ends when its input closes,
+which happens however its parent dies.
+"""
+
+import contextlib
+import faulthandler
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from typing import Any
+
+_IMPORT_SECONDS = 120.0
+
+
+def _listen(requests: "queue.SimpleQueue[Any]") -> None:
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), open(0, "rb") as pipe:
+        while True:
+            requests.put(pickle.load(pipe))
+    os._exit(0)
+
+
+def serve(root: str, module: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.set_int_max_str_digits(0)
+    sys.path.insert(0, root)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    with open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        __import__(module)
+        while True:
+            seconds, path, parcel = requests.get()
+            sys.path += [folder for folder in path if folder not in sys.path]
+            faulthandler.dump_traceback_later(_IMPORT_SECONDS, exit=True, file=nowhere)
+            try:
+                function = pickle.loads(parcel)
+                faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+                reply = function(), ""
+            except Exception as error:
+                reply = None, f"{type(error).__name__}: {error}"
+            faulthandler.cancel_dump_traceback_later()
+            replies.write(pickle.dumps(reply))
+            replies.flush()
+
+
+if __name__ == "__main__":
+    try:
+        serve(*sys.argv[1:])
+    finally:
+        os._exit(2)  # the listening thread would hold up an ordinary exit

@@ -1,0 +1,33 @@
+"""Build SymPy trees without evaluating them.
+
+Constructors, `subs` and `xreplace` all simplify: they cancel a factor that has no value, and some
+of their rules are wrong. ``sympy.evaluate(False)`` stops only some of that.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy
+
+_CACHES = ("_args", "_assumptions", "_mhash")
+
+
+def attributes(node: sympy.Basic) -> dict[str, Any]:
+    """Return what the node's constructor stored beside its arguments."""
+    own, slots = object.__getstate__(node)  # type: ignore[misc]
+    return {name: each for name, each in ((own or {}) | slots).items() if name not in _CACHES}
+
+
+def assemble(kind: type, args: Sequence[sympy.Basic], stored: Mapping[str, Any]) -> sympy.Basic:
+    node = sympy.Basic.__new__(kind, *args)
+    for name, each in stored.items():
+        setattr(node, name, each)
+    return node
+
+
+def with_args(node: sympy.Basic, args: Sequence[sympy.Basic]) -> sympy.Basic:
+    """Return the node with other arguments."""
+    stored = attributes(node)
+    if "_argset" in stored:  # two arguments may have become equal, and in Xor both count
+        stored["_argset"] = tuple(args) if node.func is sympy.Xor else frozenset(args)
+    return assemble(node.func, args, stored)
