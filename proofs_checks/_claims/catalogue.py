@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from math import erfc, pi, sqrt
 from typing import Any
 
@@ -162,6 +162,14 @@ def observe_margin(_: None, entry: Named) -> Iterator[Values]:
         yield {"value": mass, "reference": C * t**beta, "tolerance": 10 / 2400}
 
 
+def observe_slack(observe: Any, _: None, entry: Named) -> Iterator[Values]:
+    """Any constant that is large enough meets its condition, so each must be nearly needed."""
+    if shares := [each["value"] / each["reference"] for each in observe(None, entry)]:
+        yield {"value": _LEAST_SHARE, "reference": max(shares), "tolerance": 0}
+
+
+# The loosest constant is the margin of the flat crossing, which is twice what is needed.
+_LEAST_SHARE = 0.4
 _WITH_FLAT_CROSSING = (*ENTRIES, Named("holder", {"exponent": 0.5, "margin": 1}))
 
 CLAIMS = (
@@ -176,10 +184,18 @@ CLAIMS = (
         "truth.catalogue_meets_its_constants",
         statements.le_reference,
         description="Each distribution of `named` is as smooth as its `smoothness` says, and has "
-        "no more mass near eta = 1/2 than its `margin` allows.",
+        "no more mass near eta = 1/2 than its `margin` allows. Neither constant is more than 2.5 "
+        "times what is needed.",
         evidence=(
             Property(_WITH_FLAT_CROSSING, observe_smoothness, scope="smoothness"),
             Property(_WITH_FLAT_CROSSING, observe_margin, scope="margin"),
+            *(
+                Property(_WITH_FLAT_CROSSING, partial(observe_slack, observe), scope=scope)
+                for observe, scope in (
+                    (observe_smoothness, "L is nearly needed"),
+                    (observe_margin, "C is nearly needed"),
+                )
+            ),
         ),
     ),
 )

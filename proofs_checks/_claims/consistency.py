@@ -1,4 +1,4 @@
-"""The headline: the histogram rule's error shrinks, and it stalls if either condition fails."""
+"""The headline: the histogram rule's error shrinks as M and n/M grow."""
 
 import math
 from collections.abc import Iterator
@@ -23,8 +23,9 @@ from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
 from .binomial import LIMIT_SECONDS
-from .families import LINEAR, QUARTER, STEP, TENT
+from .families import LINEAR, STEP, TENT, zigzag
 from .histogram_error import regularity
+from .learning import below
 from .problems import EMPTY, LOSSES, TIES, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
 
@@ -130,34 +131,6 @@ def near_expected(case: Experiment, bounds: tuple[float, float]) -> Statistical:
     )
 
 
-def observe_rate(_: None, case: tuple[Ramps | str, int, sympy.Rational]) -> Values:
-    """A Lipschitz eta is (L^alpha, alpha)-Holder too. A name is one of the catalogue's."""
-    family, n, alpha = case
-    d = family.n_features if isinstance(family, Ramps) else 1
-    m = rules.least_root(n, int(2 * alpha) + d)
-    if isinstance(family, Ramps):
-        constant = sympy.Rational(regularity(family)["L"]) ** alpha
-        excess = Experiment(family, n, m).expected_excess()
-    else:
-        distribution: Any = theory.named(family, exponent=alpha)
-        constant, alpha = distribution.smoothness
-        excess = theory.histogram_risk(distribution, n, m) - float(distribution.bayes_risk())
-    return {"excess": excess, "n": n, "m": m, "d": d, "L": constant, "alpha": alpha}
-
-
-def observe_fixed_cells(_: None, case: tuple[Ramps, int]) -> Iterator[Values]:
-    """The floor is the excess risk of the best rule that is constant on each cell."""
-    family, n_bins = case
-    best = sum(min(joint) for joint in integrals.cell_table(family, n_bins).values())
-    if floor := best - integrals.bayes_risk(family):
-        for n in (1, 100, 10**4, MOST_POINTS):
-            yield {"excess": Experiment(family, n, n_bins).expected_excess(), "floor": floor}
-
-
-def observe_one_point_a_cell(_: None, n: int) -> Values:
-    return {"excess": Experiment(QUARTER, n, n).expected_excess(), "n": n}
-
-
 def _touching_zero(family: Ramps) -> Ramps:
     (_, height), *others = family.heights
     return replace(family, heights=((0, height or 1), *others))
@@ -165,6 +138,9 @@ def _touching_zero(family: Ramps) -> Ramps:
 
 _HALF = sympy.S.Half
 _SCHEDULES = st.builds(Schedule, st.integers(1, 3), st.integers(1, 8))
+# It ends at m = 256 and n = 5 m^3, where the envelope for eta = x is below 0.007.
+_LONG = Schedule(2, 5)
+_CLOSE_ATOMS = Atoms(((0.5,), (31 / 60,)), ((3, 1), (0, 4)))
 _COSTS = [[0, 1], [3, 0]]
 _THREE_CLASSES = Atoms(((0.0,), (0.5,)), ((1, 2, 0), (1, 0, 3)))
 
@@ -207,7 +183,7 @@ CLAIMS = (
                 st.tuples(ramps(jumps=False), _SCHEDULES, EMPTY),
                 observe_schedule,
                 scope="distributions and schedules, n up to 10^8",
-                examples=[(LINEAR, Schedule(2), "prior")],
+                examples=[(LINEAR, _LONG, "prior"), (zigzag(8), _LONG, "uniform")],
                 effort=0.3,
             ),
             Property(
@@ -215,23 +191,28 @@ CLAIMS = (
                 observe_enumeration,
                 statement=statements.risk_eq_enumeration,
                 scope="HistogramClassifier on every sample, n = 4, m = 2",
+                examples=[Experiment(LINEAR, 4, 2)],
                 effort=0.05,
             ),
             near_expected(Experiment(LINEAR, 16, 8), bounds=(0.24, 0.76)),
             near_expected(Experiment(TENT, 64, 4), bounds=(0.25, 0.75)),
             near_expected(Experiment(LINEAR, 1024, 32), bounds=(0.24, 0.76)),
+            # Each cell has eta_bar = 1/4 or 3/4 and about 256 points, so by Chernoff's bound the
+            # excess risk is below 1e-14. A grid with half the bins has eta_bar = 1/2 everywhere.
+            below(Fraction(1, 100), 2**15, n_lines=64, n_bins=128, bounds=(0, 1)),
         ),
     ),
     Claim(
         "histogram.consistency_without_density_floor",
         statements.consistency_without_density_floor,
         description="The same holds where the density touches 0, where eta jumps, and with atoms.",
+        subject=HistogramClassifier(),
         evidence=(
             Property(
                 st.tuples(ramps().map(_touching_zero), _SCHEDULES, EMPTY),
                 observe_schedule,
                 scope="densities that touch 0",
-                examples=[(TENT, Schedule(3, 8), "prior")],
+                examples=[(TENT, Schedule(3, 8), "prior"), (_touching_zero(STEP), _LONG, "prior")],
                 effort=0.2,
             ),
             Property(
@@ -239,55 +220,15 @@ CLAIMS = (
                 observe_atoms,
                 statement=statements.consistency_with_atoms,
                 scope="atoms",
+                examples=[(_CLOSE_ATOMS, _LONG, "prior")],
                 effort=0.2,
-            ),
-        ),
-    ),
-    Claim(
-        "histogram.excess_le_rate",
-        statements.excess_le_rate,
-        description="With m = n^(1/(2 alpha + d)) rounded up, the expected excess risk is of "
-        "order n^(-alpha/(2 alpha + d)).",
-        evidence=(
-            Proof(
-                *(statements.envelope_has_rate(d, a) for d in (1, 2) for a in (_HALF, 1)),
-                scope="the envelope's order, d = 1..2, alpha = 1/2 and 1",
-                timeout=LIMIT_SECONDS,
             ),
             Property(
-                st.tuples(ramps(jumps=False), st.integers(1, 4000), st.sampled_from([1, _HALF])),
-                observe_rate,
-                scope="Holder eta",
-                examples=[(LINEAR, 10**6, 1), ("holder", 10**4, _HALF)],
-                effort=0.2,
+                [Experiment(_touching_zero(STEP), 3, 3), Experiment(_CLOSE_ATOMS, 3, 64)],
+                observe_enumeration,
+                statement=statements.risk_eq_enumeration,
+                scope="HistogramClassifier on every sample, n = 3",
             ),
-        ),
-    ),
-    Claim(
-        "histogram.stalls_with_fixed_cells",
-        statements.stalls_with_fixed_cells,
-        description="A control: if M stays fixed, the excess risk stays above a positive floor "
-        "wherever the Bayes decision changes inside a cell.",
-        evidence=(
-            Property(
-                st.tuples(ramps(), st.integers(1, 4)),
-                observe_fixed_cells,
-                scope="n = 1 to 10^8",
-                examples=[(STEP, 3), (LINEAR, 1), (TENT, 2)],
-                effort=0.2,
-            ),
-        ),
-    ),
-    Claim(
-        "histogram.stalls_with_one_point_a_cell",
-        statements.stalls_with_one_point_a_cell,
-        description="A control: with M = n and eta = 1/4, the excess risk stays above a floor "
-        "that tends to 95/(384 e), which is over 0.09.",
-        evidence=(
-            Proof(
-                statements.one_point_floor_stays, scope="the floor's limit", timeout=LIMIT_SECONDS
-            ),
-            Property([4, 16, 64, 256], observe_one_point_a_cell, scope="n = 4 to 256"),
         ),
     ),
 )

@@ -16,6 +16,7 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, atoms, probability_vectors
 from theory.statements import decision as statements
 
+from .families import SCATTER, STRAYS, costly
 from .problems import LOSSES, TIES, Values, repeated
 from .references import rules
 from .trials import REAL_DATA, RULES, RealData, real_data, run
@@ -38,6 +39,13 @@ def randomised_rules(draw: st.DrawFn) -> tuple[Atoms, Any, list[Any]]:
 
 def observe_risks(_: None, case: tuple[Atoms, Any, list[Any]]) -> Values:
     truth, loss, rule = case
+    return _both_risks(truth, truth.distribution, loss, rule)
+
+
+def observe_bayes_rule(_: Any, case: tuple[Atoms, Any]) -> Values:
+    truth, loss = case
+    best = (theory.bayes_decisions(rules.shares(joint), loss=loss)[0] for joint in truth.joint)
+    rule = [[int(k == decision) for k in range(truth.n_classes)] for decision in best]
     return _both_risks(truth, truth.distribution, loss, rule)
 
 
@@ -152,6 +160,12 @@ CLAIMS = (
                 statement=statements.bayes_risk_le_risk,
                 scope=REAL_DATA,
             ),
+            Property(
+                [*costly(SCATTER, STRAYS), (SCATTER, None)],
+                observe_bayes_rule,
+                statement=statements.bayes_risk_is_attained,
+                scope="the Bayes rule",
+            ),
         ),
     ),
     Claim(
@@ -178,6 +192,7 @@ CLAIMS = (
                 observe_likeliest,
                 statement=statements.decision_is_likeliest,
                 scope="estimators",
+                examples=[([1, 4, 1, 3], "last"), ([2, 1], "last"), ([1, 2], "first")],
                 effort=0.5,
             ),
             Property(

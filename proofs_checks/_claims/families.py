@@ -84,6 +84,14 @@ UNSOLVABLE_GAUSSIANS = (
 COSTS: dict[int, Any] = {2: [[0.5, 2], [3, 0]], 3: [[0, 1, 4], [0.5, 0.1, 3], [2, 0.3, 0]]}
 
 
+def zigzag(n_lines: int) -> Ramps:
+    """eta runs from 0 to 1 and back in this many straight lines, so a coarse grid blurs it."""
+    knots = tuple(Fraction(line, n_lines) for line in range(1, n_lines))
+    up, down = ((1, 0), (0, 1)), ((0, 1), (1, 0))
+    lines = tuple(down if line % 2 else up for line in range(n_lines))
+    return Ramps(knots, ((1, 1),) * n_lines, lines)
+
+
 def build(family: Family) -> theory.Distribution:
     if isinstance(family, Formula):
         return theory.SymbolicDistribution(family.eta, family.variables, density=family.density)

@@ -20,6 +20,7 @@ from theory.statements import histogram as statements
 from theory.statements.truth import eq_reference
 
 from .comparing import side_by_side
+from .families import STRAYS
 from .generated import Generated
 from .problems import (
     CLOSE_CALLS,
@@ -226,6 +227,7 @@ CLAIMS = (
                 st.tuples(atoms(), st.integers(1, 3), st.integers(1, 2)),
                 observe_count_law,
                 scope="every sample, n = 1..3",
+                examples=[(STRAYS, 3, 2)],
                 effort=0.4,
             ),
         ),

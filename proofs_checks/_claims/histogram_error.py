@@ -18,7 +18,7 @@ from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
 from .binomial import CHANCES
-from .families import LINEAR, STEP
+from .families import LINEAR, STEP, STRAYS
 from .problems import EMPTY, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
 
@@ -67,15 +67,28 @@ def observe_conditional_error(subject: Any, case: tuple[int, Fraction, str]) -> 
     return {"error": error, "N": size, "q": q}
 
 
-def observe_cell(_: None, case: tuple[int, Fraction, Fraction, Fraction, int]) -> Values:
+def observe_cell(_: Any, case: tuple[int, Fraction, Fraction, Fraction, int]) -> Values:
     n, p, q, empty_value, k = case
+    return _counts(n, p, k) | {"error": sampling.cell_error(n, p, q, empty_value)}
+
+
+def observe_equal_cells(subject: Any, case: tuple[int, int, int]) -> Iterator[Values]:
+    """Each cell is a fair coin of the same mass, so the mean error is that of any one cell."""
+    n, n_bins, k = case
+    p, half = Fraction(1, n_bins), Fraction(1, 2)
+    coins = Atoms(tuple(((j + 0.5) / n_bins,) for j in range(n_bins)), ((1, 1),) * n_bins)
+    computed = theory.histogram_estimation_error(coins.distribution, n, n_bins, empty="uniform")
+    real = sum(
+        chance * observe_conditional_error(subject, (size, half, "uniform"))["error"]
+        for size, chance in enumerate(sampling.binomial_masses(n, p))
+        if chance
+    )
+    return (_counts(n, p, k) | {"error": error} for error in (computed, real))
+
+
+def _counts(n: int, p: Fraction, k: int) -> Values:
     sizes = sampling.binomial_masses(n, p)
-    return {
-        "error": sampling.cell_error(n, p, q, empty_value),
-        "few": sum(sizes[: k + 1]),
-        "empty": sizes[0],
-        "k": k,
-    }
+    return {"few": sum(sizes[: k + 1]), "empty": sizes[0], "k": k}
 
 
 def observe_count_weights(_: None, case: tuple[int, Fraction]) -> Values:
@@ -171,6 +184,8 @@ CLAIMS = (
                 observe_split,
                 statement=statements.mean_error_le_estimation_plus_approximation,
                 scope="HistogramClassifier",
+                # Equations: first the estimate is eta_bar, and then eta_bar is eta.
+                examples=[(LINEAR, 1, [(0, 0), (0, 1)]), (STEP, 2, [(0, 0), (0, 1), (1, 1)])],
                 effort=0.3,
             ),
         ),
@@ -185,8 +200,11 @@ CLAIMS = (
             Property(
                 st.tuples(st.integers(0, 16), CHANCES, EMPTY),
                 observe_conditional_error,
-                scope="HistogramClassifier, N = 0..16",
-                examples=[(0, Fraction(1), "prior"), (1, Fraction(1, 2), "prior")],
+                scope="HistogramClassifier, N up to 100",
+                examples=[
+                    *((size, Fraction(1, 2), "prior") for size in (1, 16, 100)),
+                    *((size, Fraction(1), "prior") for size in (0, 16)),
+                ],
                 effort=0.5,
             ),
         ),
@@ -196,11 +214,18 @@ CLAIMS = (
         statements.cell_error_le_split,
         description="For any k >= 1, a cell's mean error is at most P(N <= k)/2 + "
         "P(N > k)/(2 sqrt(k)) + P(N = 0).",
+        subject=HistogramClassifier(),
         evidence=(
             Property(
                 st.tuples(_SIZES, CHANCES, CHANCES, CHANCES, st.integers(1, 9)),
                 observe_cell,
                 scope="any empty-cell value, n = 1..16",
+            ),
+            # With one cell and k = n - 1, the error is about 0.8 of the bound.
+            Property(
+                [(1, 1, 1), (12, 2, 3), (100, 1, 99)],
+                observe_equal_cells,
+                scope="histogram_estimation_error and HistogramClassifier",
             ),
         ),
     ),
@@ -234,6 +259,7 @@ CLAIMS = (
                 observe_estimation,
                 statement=statements.float_estimation_error_le_root,
                 scope="n up to 10^6",
+                examples=[(_COIN, 1, 1, "prior"), (_COIN, 10**6, 1, "prior")],
                 effort=0.3,
             ),
         ),
@@ -249,6 +275,12 @@ CLAIMS = (
                 scope="atoms",
                 effort=0.5,
             ),
+            Property(
+                [(STRAYS, [Fraction(3, 4), Fraction(1, 5), 1, Fraction(1, 2)], m) for m in (1, 3)],
+                observe_averaging,
+                statement=statements.averaging_keeps_ordered_distance,
+                scope="one function above the other",
+            ),
         ),
     ),
     Claim(
@@ -261,7 +293,7 @@ CLAIMS = (
                 st.tuples(st.one_of(atoms(), ramps(jumps=False)), _BINS),
                 observe_holder,
                 scope="alpha = 1 and 1/2",
-                examples=[(_CORNERS, 1), (LINEAR, 7)],
+                examples=[(_CORNERS, 1), (LINEAR, 7), (LINEAR, 64)],
                 effort=0.4,
             ),
         ),

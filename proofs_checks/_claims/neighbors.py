@@ -1,40 +1,29 @@
-"""Claims about the k-nearest-neighbour rule: its definition, its limit risk and its consistency."""
+"""Claims about the k-nearest-neighbour rule on a given sample."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
-from functools import partial
-from itertools import chain, combinations_with_replacement
+from itertools import chain
 from typing import Any
 
-import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import NDArray
-from sklearn.base import clone
 
-import theory
 from estimators import KNNClassifier
 from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.proof import Proof
 from proofs_checks._engine.property import Property
-from proofs_checks._engine.statistical import Statistical
-from proofs_checks.strategies import Atoms, atoms
 from theory.statements import neighbors as statements
 
 from .generated import Generated
 from .problems import (
     CLOSE_CALLS,
-    LOSSES,
     TIES,
     Problem,
     Values,
     against_frequencies,
     lattice_points,
     problems,
-    unless_default,
 )
-from .references import rules, sampling
+from .references import rules
 
 
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Iterator[Values]:
@@ -84,83 +73,6 @@ def observe_votes(subject: Any, case: tuple[list[int], int, str]) -> Values:
     return {"decision": decision, "plurality": max(candidates, key=voters.count)}
 
 
-def observe_limit(_: Any, case: tuple[Atoms, int]) -> Values:
-    truth, k = case
-    return {
-        "limit_risk": theory.knn_limit_risk(truth.distribution, k),
-        "bayes_risk": truth.distribution.bayes_risk(),
-        "k": k,
-        "K": truth.n_classes,
-    }
-
-
-@st.composite
-def limit_cases(draw: st.DrawFn) -> tuple[Atoms, int, Any, str]:
-    truth = draw(atoms(max_classes=3))
-    return truth, draw(st.integers(1, 6)), draw(LOSSES[truth.n_classes]), draw(TIES)
-
-
-def observe_every_vote(subject: Any, case: tuple[Atoms, int, Any, str]) -> Values:
-    """In the limit the k labels are independent draws from the posterior at the query.
-
-    One fit holds every possible set of labels, each in a cluster of its own.
-    """
-    truth, k, loss, ties = case
-    ballots = list(combinations_with_replacement(range(truth.n_classes), k))
-    X = [(100 * cluster + row,) for cluster in range(len(ballots)) for row in range(k)]
-    problem = Problem(X, np.ravel(ballots), X[::k], truth.n_classes, {"n_neighbors": k}, loss, ties)
-    decisions = dict(zip(ballots, problem.decisions(problem.fit(subject)), strict=True))
-    enumerated = Fraction()
-    for joint in truth.joint:
-        costs = rules.costs(joint, loss)
-        for chance, sample in sampling.every_sample({(): rules.shares(joint)}, k):
-            enumerated += chance * costs[decisions[tuple(label for _, label in sample)]]
-    limit_risk = theory.knn_limit_risk(
-        truth.distribution, k, loss=loss, **unless_default(ties=ties)
-    )
-    return {"limit_risk": limit_risk, "enumerated": enumerated}
-
-
-def excess_risks(
-    n: int, k: int | str, subject: Any, rng: np.random.Generator, size: int
-) -> NDArray[np.float64]:
-    """For eta = x: an unbiased estimate of the excess risk of each of `size` fresh fits.
-
-    On an evenly spaced grid, however shifted, |2 eta - 1| has mean 1/2, which bounds the values.
-    """
-    rule = clone(subject).set_params(n_neighbors=k, classes=[0, 1])
-    values = np.empty(size)
-    for draw in range(size):
-        x, grid = rng.random(n), (np.arange(64) + rng.random()) / 64
-        decisions = rule.fit(x[:, None], (rng.random(n) < x) * 1).predict(grid[:, None])
-        values[draw] = np.mean(np.abs(2 * grid - 1) * (decisions != (grid >= 0.5)))
-    return values
-
-
-def near_limit(k: int) -> Statistical:
-    def known(_: Any) -> Values:
-        linear = theory.named("linear")
-        return {"limit_risk": theory.knn_limit_risk(linear, k), "bayes_risk": linear.bayes_risk()}
-
-    return Statistical(
-        partial(excess_risks, 200, k),
-        bounds=_EXCESS_BOUNDS,
-        known=known,
-        statement=statements.excess_near_limit,
-        scope=f"KNNClassifier, eta = x, n = 200, k = {k}",
-    )
-
-
-def below(level: Fraction, n: int) -> Statistical:
-    return Statistical(
-        partial(excess_risks, n, "auto"),
-        bounds=_EXCESS_BOUNDS,
-        known=lambda _: {"level": level},
-        scope=f"eta = x, n = {n}, k = {math.isqrt(n)}, level {float(level)}",
-    )
-
-
-_EXCESS_BOUNDS = (0, 0.501)
 _LATTICES = [lattice_points(1, reach=4), lattice_points(2), lattice_points(4, reach=1)]
 _SHAPES = [
     "uniform",
@@ -253,76 +165,6 @@ CLAIMS = (
                 scope="KNNClassifier",
                 examples=[([0, 1, 0], 2, "last"), ([0, 1, 1], 2, "first")],
             ),
-        ),
-    ),
-    Claim(
-        "neighbors.cover_hart",
-        statements.cover_hart(3),
-        description="With r = 1 - max p, the 1-NN limit risk 1 - sum p_k^2 lies between r and "
-        "r (2 - K r/(K - 1)). The formula is the case K = 3.",
-        evidence=(
-            Proof(*map(statements.cover_hart, range(2, 5)), scope="pointwise, K = 2..4"),
-            Property(
-                st.tuples(atoms(max_classes=6), st.just(1)),
-                observe_limit,
-                statement=statements.mean_cover_hart,
-                scope="knn_limit_risk, K = 2..6",
-                examples=[(Atoms(((0.0,),), ((3, 1, 1),)), 1)],
-                effort=0.5,
-            ),
-        ),
-    ),
-    Claim(
-        "neighbors.limit_risk_le_bayes_plus_root",
-        statements.limit_risk_le_bayes_plus_root(3),
-        description="For two classes the k-NN limit risk lies between R* and R* + 1/sqrt(k). "
-        "The formula is the case k = 3.",
-        evidence=(
-            Proof(
-                *map(statements.limit_risk_le_bayes_plus_root, range(1, 6)),
-                scope="pointwise, k = 1..5",
-            ),
-            Property(
-                st.tuples(atoms(), st.integers(1, 100)),
-                observe_limit,
-                statement=statements.mean_limit_risk_le_bayes_plus_root,
-                scope="knn_limit_risk, k = 1..100",
-                effort=0.4,
-            ),
-        ),
-    ),
-    Claim(
-        "neighbors.limit_risk_eq_enumeration",
-        statements.limit_risk_eq_enumeration,
-        description="`knn_limit_risk` equals the real estimator's risk, averaged over every set "
-        "of k labels, and the real estimator approaches it on a continuous distribution.",
-        subject=KNNClassifier(),
-        evidence=(
-            Property(
-                limit_cases(),
-                observe_every_vote,
-                scope="any loss, K = 2..3, k = 1..6",
-                examples=[
-                    (Atoms(((0.0,),), ((3, 1),)), 2, None, "last"),
-                    (Atoms(((0.0,),), ((3, 1),)), 4, [[0, 1], [3, 0]], "first"),
-                    (Atoms(((0.0,),), ((3, 2, 1),)), 3, None, "first"),
-                ],
-                effort=0.4,
-            ),
-            near_limit(1),
-            near_limit(3),
-        ),
-    ),
-    Claim(
-        "neighbors.consistency",
-        statements.consistency,
-        description="With k = sqrt(n), the expected excess risk falls below stated levels, the "
-        "last of which 1-NN to 9-NN never reach.",
-        subject=KNNClassifier(),
-        evidence=(
-            below(Fraction(1, 8), 16),
-            below(Fraction(1, 25), 256),
-            below(Fraction(1, 50), 2025),
         ),
     ),
 )

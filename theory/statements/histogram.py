@@ -30,7 +30,7 @@ p, q, probability, few, empty = symbols("p q probability few empty", real=True)
 distance, averaged_distance = symbols("distance averaged_distance", real=True)
 risk, enumerated, excess, expected = symbols("risk enumerated excess expected", real=True)
 L, alpha, jumps, density = symbols("L alpha jumps density", real=True)
-epsilon, floor, e, u, v = symbols("epsilon floor e u v", real=True)
+epsilon, floor, misjudged, e, u, v = symbols("epsilon floor misjudged e u v", real=True)
 N, B = symbols("N B", integer=True, nonnegative=True)
 n, m, d, M, k = symbols("n m d M k", integer=True, positive=True)
 # n and m as real numbers, which the solvers prefer.
@@ -78,6 +78,8 @@ weighted_squared_error_le_half = Statement(
 count_weights_are_bounded = Statement((), And(*count_weights))
 
 averaging_contracts = Statement((), averaged_distance <= distance)
+# An equation, where one of the two functions is nowhere below the other.
+averaging_keeps_ordered_distance = Statement((), Eq(averaged_distance, distance))
 
 approximation_error_le_holder = Statement(
     (L >= 0, alpha > 0, alpha <= 1), approximation <= holder_bound(L, alpha, d, m)
@@ -150,6 +152,11 @@ mean_risk_near_expected = Statement((), abs(risk - expected) <= epsilon)
 
 # The controls. With m fixed, no sample can beat the best rule that is constant on each cell.
 stalls_with_fixed_cells = Statement((floor > 0,), excess >= floor - ACCURACY)
+# That rule's excess risk is `floor`, and `misjudged` bounds the cost of the cells that differ
+# from it. For fixed m it tends to 0.
+excess_near_floor = Statement(
+    (), (excess >= floor - ACCURACY) & (excess <= floor + misjudged + ACCURACY)
+)
 
 # With eta = 1/4 and M = n, a cell of 1, 2 or 3 points decides 1 with these probabilities, and a
 # wrong cell costs 1/2. Every other count can only add to the excess risk.
@@ -157,6 +164,11 @@ _WRONG = {1: Rational(1, 4), 2: Rational(7, 16), 3: Rational(5, 32)}
 one_point_floor = S.Half * expand_func(Add(*(mass(N, n, 1 / n) * w for N, w in _WRONG.items())))
 stalls_with_one_point_a_cell = Statement(
     (n >= 4,), (excess >= one_point_floor - ACCURACY) & (one_point_floor > Rational(9, 100))
+)
+# They add little. P(N >= 4) <= 1/24, and such a cell errs less than half the time. An empty cell
+# follows the whole sample, which by Chernoff's bound errs with probability at most (3/4)^(n/2).
+excess_near_one_point_floor = Statement(
+    (n >= 4,), excess <= one_point_floor + Rational(1, 96) + Rational(3, 4) ** (n / 2) / 2
 )
 one_point_floor_stays = Statement((), Eq(Limit(one_point_floor, n, oo), Rational(95, 384) / S.Exp1))
 

@@ -3,9 +3,9 @@
 Main statements: `cover_hart`, `limit_risk_le_bayes_plus_root`, `consistency`.
 """
 
-from sympy import Add, And, Eq, Equivalent, Max, Min, Rational, S, symbols
+from sympy import Add, And, Eq, Equivalent, Max, Min, Rational, symbols
 
-from .._bounds import cover_hart_bound, jensen_bound, plug_in_bound
+from .._bounds import cover_hart_bound, jensen_bound
 from .._statement import Statement
 from ._notation import ROUNDING, is_greatest, probabilities, vector
 from .binomial import mass
@@ -48,22 +48,29 @@ def cover_hart(n_classes: int) -> Statement:
 mean_cover_hart = Statement(
     (K >= 2,), (bayes_risk <= limit_risk) & (limit_risk <= cover_hart_bound(bayes_risk, K))
 )
+# An equation, where all the classes but the likeliest are equally likely.
+cover_hart_is_attained = Statement((K >= 2,), Eq(limit_risk, cover_hart_bound(bayes_risk, K)))
 
 
 def limit_risk_le_bayes_plus_root(n_neighbors: int) -> Statement:
-    """At a point, the limit risk lies between min(eta, 1 - eta) and 1/sqrt(k) above it."""
+    """At a point, the limit risk is at most sqrt(eta (1 - eta)/k) above min(eta, 1 - eta).
+
+    With z the vote's share less eta, a wrong vote costs at most |z| + z if eta < 1/2, and otherwise
+    |z| - z. The mean of z is 0, and Jensen's inequality bounds that of |z|.
+    """
     majorities = range((n_neighbors + 1) // 2, n_neighbors + 1)
     votes_one = Add(*(mass(b, n_neighbors, eta) for b in majorities))
     pointwise = votes_one * (1 - eta) + (1 - votes_one) * eta
     least = Min(eta, 1 - eta)
-    gap = plug_in_bound(jensen_bound(S.Half, n_neighbors))
+    gap = jensen_bound(eta, n_neighbors)
     return Statement((eta >= 0, eta <= 1), (least <= pointwise) & (pointwise <= least + gap))
 
 
+# The bound is concave in min(eta, 1 - eta), so it holds of the means too.
 mean_limit_risk_le_bayes_plus_root = Statement(
     assuming=(),
     conclusion=(bayes_risk <= limit_risk)
-    & (limit_risk <= bayes_risk + plug_in_bound(jensen_bound(S.Half, k))),
+    & (limit_risk <= bayes_risk + jensen_bound(bayes_risk, k)),
 )
 
 limit_risk_eq_enumeration = Statement((), Eq(limit_risk, enumerated))

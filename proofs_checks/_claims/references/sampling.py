@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb, exp, factorial, prod, sqrt
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,16 @@ def cell_error(n: int, p: Fraction, q: Fraction, empty_value: Fraction) -> Fract
         ),
         Fraction(),
     )
+
+
+def chernoff_bound(table: Table, n: int) -> float:
+    """Bounds the expected cost of cells that decide for their rarer class, of two.
+
+    Let a cell hold the classes with probabilities a < b. It errs only if it has A >= B points of
+    them, an empty cell included. With s^2 = b/a, Markov's inequality bounds that chance by
+    E s^(A - B) = (1 - (sqrt(b) - sqrt(a))^2)^n. The error costs b - a.
+    """
+    return sum(abs(b - a) * exp(-n * (sqrt(b) - sqrt(a)) ** 2) for a, b in table.values())
 
 
 def float_risk_and_error(

@@ -7,8 +7,8 @@
     Main results:
     - [cover_hart]: with r = 1 - max p, r <= 1 - sum p_k^2 <= r (2 - K r / (K - 1)), for every K.
     - [mean_cover_hart]: the same over a distribution, with the Bayes risk for r.
-    - [limit_risk_le_bayes_plus_root]: for two classes, a vote of k costs at most 1 / sqrt k more
-      than the Bayes decision.
+    - [limit_risk_le_bayes_plus_root]: for two classes, a vote of k costs at most
+      sqrt (eta (1 - eta) / k) more than the Bayes decision.
     - [vote_eq_argmax]: the classes with most votes are those with the highest frequency. *)
 
 From BayesProof Require Export Binomial PlugIn.
@@ -80,17 +80,22 @@ Definition vote_risk (k : nat) (eta : R) : R :=
 
 Theorem limit_risk_le_bayes_plus_root k eta :
   (0 < k)%nat -> 0 <= eta <= 1 ->
-  Rmin eta (1 - eta) <= vote_risk k eta <= Rmin eta (1 - eta) + / sqrt (INR k).
+  Rmin eta (1 - eta) <= vote_risk k eta <= Rmin eta (1 - eta) + sqrt (eta * (1 - eta) / INR k).
 Proof.
   intros Hk Heta. pose proof (average_binomial k eta Heta) as HE. split.
   - rewrite <- (average_const HE (Rmin _ _)). apply (average_le HE). intros ones.
     destruct (_ =? 1); [apply Rmin_r | apply Rmin_l].
-  - (* The vote is the plug-in rule of the frequency, whose error Jensen's inequality bounds. *)
-    apply Rle_trans with
-      (over_binomial k eta (fun ones => Rmin eta (1 - eta) + 2 * Rabs (INR ones / INR k - eta))).
-    { apply (average_le HE). intros ones. unfold threshold. by_cases; simpl; lra. }
-    rewrite (average_add HE), (average_const HE), (average_scale HE).
-    pose proof (frequency_error_le k eta Hk Heta). lra.
+  - (* Only an error towards the rarer class costs. The error has mean 0, so that half of it has
+       half the mean size, which Jensen's inequality bounds. *)
+    set (side := if Rle_dec eta (1 - eta) then 1 else -1).
+    apply Rle_trans with (over_binomial k eta (fun ones =>
+      Rmin eta (1 - eta) + side * (INR ones / INR k - eta) + Rabs (INR ones / INR k - eta))).
+    { apply (average_le HE). intros ones. unfold threshold, side. by_cases; simpl; lra. }
+    pose proof (jensen k eta Hk Heta) as Hjensen. apply lt_0_INR in Hk.
+    rewrite (average_affine HE (side / INR k) INR 1 (fun ones => Rabs (INR ones / INR k - eta))
+               (Rmin eta (1 - eta) - side * eta)) by (intros; field; lra).
+    rewrite Binomial.mean.
+    replace (side / INR k * (INR k * eta)) with (side * eta) by (field; lra). lra.
 Qed.
 
 Theorem vote_eq_argmax K (votes : nat -> R) n_neighbors a :

@@ -141,11 +141,15 @@ Qed.
 (** With e = min(eta, 1 - eta), the vote errs with chance e^2 (3 - 2 e), at a cost of 1 - 2 e. *)
 Theorem neighbors_limit_risk_le_bayes_plus_root : Formulas.neighbors_limit_risk_le_bayes_plus_root.
 Proof.
-  intros eta H0 H1. assert (1 <= sqrt 3) by (apply le_sqrt_of_square_le; lra).
-  assert (Hexcess : forall e, 0 <= e <= 1 / 2 -> 0 <= e * (1 - 2 * e) * (e * (3 - 2 * e)) <= 1 / 3).
-  { intros e He. pose proof (pow2_ge_0 (e - 1 / 4)).
-    assert (0 <= e * (1 - 2 * e) <= 1 / 8) by nra. assert (0 <= e * (3 - 2 * e) <= 1) by nra. nra. }
-  by_cases; [specialize (Hexcess eta) | specialize (Hexcess (1 - eta))]; lra.
+  intros eta H0 H1.
+  pose proof (limit_risk_le_bayes_plus_root 3 eta ltac:(lia) (conj H0 H1)) as Hvote.
+  replace (INR 3) with 3 in Hvote by (simpl; lra).
+  replace (eta * (1 - eta) / 3) with ((1 / 3) ^ 2 * 3 * (eta * (1 - eta))) in Hvote by field.
+  rewrite 2 sqrt_mult_alt, sqrt_pow2 in Hvote by lra.
+  assert (Hrisk : vote_risk 3 eta = eta + (1 - 2 * eta) * (eta ^ 3 + 3 * eta ^ 2 * (1 - eta))).
+  { unfold vote_risk. rewrite !binomial_S, !binomial_O. unfold threshold. simpl INR.
+    by_cases; simpl; lra. }
+  lra.
 Qed.
 
 Theorem least_squares_free_fit_eq_frequency : Formulas.least_squares_free_fit_eq_frequency.

@@ -18,13 +18,13 @@ formulas are those of `theory.statements`, printed as the solvers and the tests 
 |---|---|
 | proved | Z3 proves the formula shown under the claim's name. Its scope says how far that reaches, such as one point x, or K = 2..4. |
 | passed | The formula held in every test. Any proof listed is of a lemma or a limit only. |
-| refuted | The formula is false, and the counterexample is confirmed exactly. |
+| refuted | The formula is false, and the counterexample is confirmed exactly. Each listed case must give its known values, and each proof must succeed, or the claim fails. |
 
 Coq proves general forms of many of them: see [what is trusted](trust.md).
 
 | Evidence | Method |
 |---|---|
-| Proof | Z3, with cvc5 as a second opinion. SymPy evaluates limits. |
+| Proof | Z3, with cvc5 as a second opinion. A limit is found from its leading terms. |
 | Drawn | Hypothesis draws cases. The values are compared exactly, so any allowance for rounding is in the formula. |
 | Listed | The same, on fixed cases that every seed runs. |
 | Statistical | Sampling, until a confidence interval settles the formula. One run's chance of a wrong verdict is at most 1e-6. |

@@ -4,6 +4,7 @@ from functools import cache
 import pytest
 
 from proofs_checks import collect, verify
+from proofs_checks._claims.refuting import Lemma
 
 CLAIMS = {claim.name: claim for claim in collect()}
 
@@ -31,21 +32,21 @@ EVIDENCE = {
     "histogram.counts_are_binomial": "H",
     "histogram.error_le_estimation_plus_approximation": "PHC",
     "histogram.conditional_error_le_jensen": "HC",
-    "histogram.cell_error_le_split": "H",
+    "histogram.cell_error_le_split": "HC",
     "histogram.estimation_error_le_root": "PH",
     "histogram.averaging_contracts": "H",
     "histogram.approximation_error_le_holder": "H",
     "histogram.approximation_error_vanishes": "H",
     "histogram.risk_eq_enumeration": "HC",
     "histogram.consistency": "PHCS",
-    "histogram.consistency_without_density_floor": "H",
-    "histogram.excess_le_rate": "PH",
+    "histogram.consistency_without_density_floor": "HC",
+    "histogram.excess_le_rate": "PHCS",
     "neighbors.estimate_eq_frequency": "HC",
     "neighbors.vote_eq_argmax": "PHC",
     "neighbors.cover_hart": "PH",
-    "neighbors.limit_risk_le_bayes_plus_root": "PH",
+    "neighbors.limit_risk_le_bayes_plus_root": "PHC",
     "neighbors.limit_risk_eq_enumeration": "HCS",
-    "neighbors.consistency": "CS",
+    "neighbors.consistency": "HCS",
     "least_squares.solves_normal_equations": "HC",
     "least_squares.free_fit_eq_frequency": "PHC",
 }
@@ -76,9 +77,9 @@ def test_claim(name):
     report(name).raise_for_status()
     (result,) = report(name).results
     assert (result.status == "refuted") == name.startswith("false.")
-    # One refutation decides a false claim, which must not hide a broken piece of evidence.
-    expected = {"refuted"} if result.status == "refuted" else {"proved", "passed"}
-    assert {outcome.status for outcome in result.evidence} <= expected
+    for piece, outcome in zip(CLAIMS[name].evidence, result.evidence, strict=True):
+        holds = result.status != "refuted" or isinstance(piece, Lemma)
+        assert outcome.status in (("proved", "passed") if holds else ("refuted",))
 
 
 @pytest.mark.parametrize(("name", "letters"), EVIDENCE.items())
