@@ -14,7 +14,6 @@ from ._calculus.limits import precision
 from ._calculus.points import constant_sign
 from ._distribution import Distribution, GriddedDistribution, as_float, check_distribution
 from ._errors import naming
-from ._loss import as_loss
 from ._numbers import Floats, as_count, as_rational
 
 MOST_CELLS, MOST_EXACT_CELLS = 1_000_000, 10_000
@@ -122,7 +121,7 @@ def piecewise_risk(
         )
     if grid.dtype.kind not in "biu" or grid.min() < 0 or grid.max() >= K:
         raise ValueError(f"decisions holds more than classes. Give integers from 0 to {K - 1}.")
-    matrix, chosen = as_loss(loss, K), grid.ravel().astype(int)
+    matrix, chosen = distribution._read_loss(loss), grid.ravel().astype(int)
     table = cell_probabilities(distribution, len(grid), exact=exact)
     if not exact:
         return float((table * np.array(matrix, dtype=float).T[chosen]).sum())

@@ -16,6 +16,7 @@ from ._calculus.balls import constant_ball
 from ._calculus.limits import precision
 from ._errors import NoClosedFormError
 from ._loss import Loss, as_loss
+from ._loss_labels import Classes, is_frame
 from ._numbers import Floats, as_count, as_points
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
@@ -112,11 +113,12 @@ class Distribution(ABC):
     def bayes_risk(self, *, loss: Any = None) -> sp.Expr:
         """The least risk of any rule, as an exact number.
 
-        `loss` has shape (K, K) and is indexed [true, predicted]; None is the 0-1 loss.
+        `loss` has shape (K, K) and is indexed [true, predicted]; None is the 0-1 loss. A frame
+        is matched to the classes by its labels.
         Raises `NoClosedFormError` rather than approximate.
         """
         try:
-            return self._bayes_risk(as_loss(loss, self.n_classes))
+            return self._bayes_risk(self._read_loss(loss))
         except NoClosedFormError as error:
             raise NoClosedFormError(
                 f"No closed form was found for the Bayes risk: {error}. "
@@ -125,7 +127,19 @@ class Distribution(ABC):
 
     def estimate_bayes_risk(self, *, loss: Any = None) -> Estimate:
         """The Bayes risk as a float with its error. No call draws on a global seed."""
-        return self._estimate_bayes_risk(as_loss(loss, self.n_classes))
+        return self._estimate_bayes_risk(self._read_loss(loss))
+
+    @property
+    def _labels(self) -> tuple[Any, ...]:
+        """What the classes 0, ..., K - 1 are called in the user's data."""
+        return tuple(range(self.n_classes))
+
+    def _loss_classes(self, loss: Any) -> Classes:
+        """A frame names the classes by their labels, and row k of a plain matrix is class k."""
+        return self._labels if is_frame(loss) else self.n_classes
+
+    def _read_loss(self, loss: Any) -> Loss:
+        return as_loss(loss, self._loss_classes(loss))
 
     @abstractmethod
     def _eta(self, X: Floats) -> Floats: ...

@@ -1,6 +1,7 @@
 """Distributions on finitely many points."""
 
 import json
+import warnings
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -23,7 +24,8 @@ from ._distribution import (
     rounded,
 )
 from ._loss import Loss, costs
-from ._numbers import Floats, as_fraction, as_points, as_rational, as_table, check_probabilities
+from ._loss_labels import as_labels, is_frame
+from ._numbers import Floats, as_fraction, as_points, as_rational, as_table, normalised
 
 _LONGEST_REPR = 300
 _ROWS_SHOWN = 10
@@ -37,14 +39,16 @@ class FiniteDistribution(GriddedDistribution):
     points : array of shape (n, d), or (n,) for one feature
         The support. Equal points are merged, in order of first appearance.
     joint : table of shape (n, K)
-        joint[i][k] = P(X = points[i], Y = k). The entries total exactly 1.
+        joint[i][k] = P(X = points[i], Y = k). The entries total 1. Floats may miss it by
+        rounding, and are then divided by their total.
 
     Attributes
     ----------
     points : read-only float array of shape (n, d)
     joint : n tuples of K SymPy rationals
     classes : tuple of K labels
-        What the class indices 0, ..., K - 1 stood for in `from_data`.
+        What the class indices 0, ..., K - 1 stand for: the sorted labels of `from_data`, or the
+        columns of a `joint` that is a frame. A loss that is a frame is matched to them.
 
     Examples
     --------
@@ -62,14 +66,18 @@ class FiniteDistribution(GriddedDistribution):
                 f"joint has shape {table.shape}, and there are {len(support)} points. Give one row "
                 "for each point, and one column for each of at least two classes."
             )
-        rows = [[as_fraction(value, "joint") for value in row] for row in table]
-        check_probabilities([value for row in rows for value in row], "joint")
+        given, K = list(table.flat), table.shape[1]
+        shares = normalised([as_fraction(value, "joint") for value in given], given, "joint")
         _check_distinct_as_doubles(points, support)
-        self._store(support, rows, range(table.shape[1]))
+        rows = [shares[start : start + K] for start in range(0, len(shares), K)]
+        self._store(support, rows, as_labels(joint.columns if is_frame(joint) else K))
 
     @classmethod
     def from_data(cls, X: ArrayLike, y: ArrayLike) -> "FiniteDistribution":
         """The empirical distribution of X, of shape (n, d), and labels y, of shape (n,).
+
+        Warns if most rows of X occur only once. A rule can memorise such rows, so the Bayes risk
+        is then near 0 even for pure noise.
 
         >>> data = FiniteDistribution.from_data([[0], [0], [0], [1]], ["a", "a", "b", "b"])
         >>> data.classes, data.joint
@@ -87,6 +95,15 @@ class FiniteDistribution(GriddedDistribution):
         rows = [[share if k == index[label] else zero for k in index.values()] for label in labels]
         distribution = cls.__new__(cls)
         distribution._store(points, rows, list(index))
+        single = sum(sum(row) == share for row in distribution._rows)
+        if 2 * single > len(points):
+            warnings.warn(
+                f"{single:,} of the {len(points):,} rows of X are unique. A rule can memorise "
+                "them, so this table's Bayes risk is near 0 even for pure noise, and is not that "
+                "of the population. Round or bin the features, so that rows repeat.",
+                UserWarning,
+                stacklevel=2,
+            )
         return distribution
 
     def _store(self, points: Floats, rows: list[list[Fraction]], classes: Sequence[Any]) -> None:
@@ -101,6 +118,10 @@ class FiniteDistribution(GriddedDistribution):
         self.points.flags.writeable = False
         self.classes = tuple(classes)
         self.n_features, self.n_classes = points.shape[1], len(self.classes)
+
+    @property
+    def _labels(self) -> tuple[Any, ...]:
+        return self.classes
 
     @cached_property
     def joint(self) -> tuple[tuple[sp.Rational, ...], ...]:

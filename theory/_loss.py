@@ -1,5 +1,6 @@
 """Loss matrices, indexed [true, predicted], and the decisions that they imply."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
@@ -9,8 +10,8 @@ from typing import Any
 
 import sympy as sp
 
-from ._loss_labels import Classes, loss_table
-from ._numbers import as_constant, as_expression, as_fraction, as_table, check_probabilities
+from ._loss_labels import Classes, as_labels, loss_table
+from ._numbers import as_constant, as_expression, as_fraction, as_table, normalised, rounding
 
 Loss = tuple[tuple[Fraction, ...], ...]
 
@@ -65,9 +66,11 @@ def conditional_risks(posterior: Any, *, loss: Any = None) -> tuple[sp.Expr, ...
     Parameters
     ----------
     posterior : sequence of shape (K,)
-        Class probabilities that total 1: numbers or SymPy expressions.
+        Class probabilities that total 1: numbers or SymPy expressions. Floats may miss 1 by
+        rounding. A pandas Series names the classes by its index, and the result keeps its order.
     loss : matrix of shape (K, K), optional
-        Indexed [true, predicted]; None is the 0-1 loss. Entries may be expressions.
+        Indexed [true, predicted]; None is the 0-1 loss. Entries may be expressions. A frame is
+        matched to the classes by its labels, and a plain matrix follows the posterior's order.
 
     Examples
     --------
@@ -80,10 +83,14 @@ def conditional_risks(posterior: Any, *, loss: Any = None) -> tuple[sp.Expr, ...
             f"posterior has shape {table.shape}. Give one probability for each class, "
             "such as [1 - eta, eta]."
         )
-    weights = [_as_entry(value, "posterior") for value in table]
-    _check_posterior(weights)
-    matrix = [[_as_entry(value, "loss") for value in row] for row in loss_table(loss, len(weights))]
-    return tuple(costs(weights, matrix))
+    weights = _as_posterior(list(table))
+    entries = loss_table(loss, _classes(posterior))
+    return tuple(costs(weights, [[_as_entry(value, "loss") for value in row] for row in entries]))
+
+
+def _classes(posterior: Any) -> list[Any]:
+    is_labelled = hasattr(posterior, "keys")
+    return as_labels(posterior.keys() if is_labelled else len(as_table(posterior)))
 
 
 def _as_entry(value: Any, name: str) -> sp.Expr:
@@ -91,24 +98,27 @@ def _as_entry(value: Any, name: str) -> sp.Expr:
     return entry if entry.free_symbols else as_constant(entry, name)
 
 
-def _check_posterior(weights: list[sp.Expr]) -> None:
+def _as_posterior(given: list[Any]) -> list[sp.Expr]:
     """Refuse what is wrong whatever values the symbols take."""
+    weights = [_as_entry(value, "posterior") for value in given]
     known = [weight for weight in weights if weight.is_number]
     if len(known) == len(weights):
-        check_probabilities(weights, "posterior")
-        return
-    total = sp.expand(sp.Add(*weights))
-    if any(w.is_negative for w in weights) or sum(known) > 1 or (total.is_number and total != 1):
+        return normalised(weights, given, "posterior")
+    total, slack = sp.expand(sp.Add(*weights)), rounding(given)
+    misses = total.is_number and abs(total - 1) > slack
+    if any(w.is_negative for w in weights) or sum(known) - 1 > slack or misses:
         raise ValueError(
             f"posterior is {weights}, which is not a probability vector for any value of its "
             "symbols. Give entries >= 0 that total 1."
         )
+    return [weight / total for weight in weights] if total.is_number else weights
 
 
 def bayes_decisions(posterior: Any, *, loss: Any = None) -> tuple[int, ...]:
     """Every class of least conditional risk, in increasing order.
 
-    The arguments are those of `conditional_risks`. Ties are exact.
+    The arguments are those of `conditional_risks`. Ties are exact. A class is given as its
+    position in `posterior`: for a Series, `posterior.index[k]` is its label.
 
     Examples
     --------
@@ -118,6 +128,14 @@ def bayes_decisions(posterior: Any, *, loss: Any = None) -> tuple[int, ...]:
     (0, 1)
     """
     risks = conditional_risks(posterior, loss=loss)
+    classes, positions = _classes(posterior), list(range(len(risks)))
+    if classes != positions and set(classes) == set(positions):
+        warnings.warn(
+            f"posterior is labelled {classes}, and the result holds positions in it, not those "
+            "labels. Give posterior.sort_index(), in which the two are the same.",
+            UserWarning,
+            stacklevel=2,
+        )
     best = [0]
     for k in range(1, len(risks)):
         sign = _sign(risks[k] - risks[best[0]])

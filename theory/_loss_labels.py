@@ -56,6 +56,8 @@ def _plain_table(loss: Any, classes: list[Any]) -> NDArray[Any]:
 
 
 def _frame_table(frame: Any, classes: list[Any]) -> NDArray[Any]:
+    if len(set(classes)) < len(classes):
+        raise ValueError(f"The classes {_show(classes)} repeat a label. Name each class once.")
     columns, names = as_labels(frame.columns), classes
     if hasattr(frame, "index"):
         rows = as_labels(frame.index)

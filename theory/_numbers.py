@@ -133,7 +133,7 @@ def normalised(exact: list[Any], given: Sequence[Any], name: str) -> list[Any]:
     total = sum(exact)
     if total == 1 or (isinstance(total, sp.Expr) and not total.is_Rational and total.equals(1)):
         return exact
-    allowed = _rounding(given)
+    allowed = rounding(given)
     if not allowed or abs(total - 1) > allowed:
         # The exact total of floats can have hundreds of digits.
         is_long = getattr(total, "denominator", 1) > 10**20
@@ -144,7 +144,7 @@ def normalised(exact: list[Any], given: Sequence[Any], name: str) -> list[Any]:
     return [value / total for value in exact]
 
 
-def _rounding(values: Sequence[Any]) -> float:
+def rounding(values: Sequence[Any]) -> float:
     """How far from 1 rounding can take the total of these probabilities: 0 if all are exact."""
     floats = [
         value
@@ -154,7 +154,7 @@ def _rounding(values: Sequence[Any]) -> float:
     ]
     if not floats:
         return 0.0
-    kinds = {np.float64, *(type(value) for value in floats if isinstance(value, np.floating))}
+    kinds: set[Any] = {np.float64, *(type(x) for x in floats if isinstance(x, np.floating))}
     # `tolist` widens a model's float32 to doubles, which keep its rounding.
     if all(isinstance(x, float) and x <= 2 and float(np.float32(x)) == x for x in floats):
         kinds.add(np.float32)

@@ -49,7 +49,7 @@ def test_from_data_takes_data_frames_and_any_labels():
     ("call", "message"),
     [
         (lambda: FiniteDistribution([0], [[0.5, 0.6]]), "totals 11/10"),
-        (lambda: FiniteDistribution([0], [[1 / 3] * 3]), r"Fraction\(1, 3\)"),
+        (lambda: FiniteDistribution([0], [[0.33] * 3]), "totals 99/100"),
         (lambda: FiniteDistribution([0], [[-0.5, 1.5]]), "negative entry -1/2"),
         (lambda: FiniteDistribution([0], [[np.nan, 1]]), "joint contains nan"),
         (lambda: FiniteDistribution([0, 1], [[0.5, 0.5]]), "one row for each point"),
@@ -67,3 +67,10 @@ def test_from_data_takes_data_frames_and_any_labels():
 def test_bad_input_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.filterwarnings("error")
+def test_from_data_warns_when_most_rows_are_unique():
+    FiniteDistribution.from_data([0, 0, 1, 2], [0, 1, 0, 1])
+    with pytest.warns(UserWarning, match="3 of the 5 rows of X are unique"):
+        FiniteDistribution.from_data([0, 0, 1, 2, 3], [0, 1, 0, 1, 0])

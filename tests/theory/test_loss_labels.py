@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
+import theory
 from proofs_checks._engine.scoring import loss_array
 from theory._loss import as_loss
 
@@ -83,3 +84,35 @@ def test_each_column_keeps_the_number_that_was_typed():
     frame = pd.DataFrame({0: np.float32([0, 0.1]), 1: [2**60 + 1, 0]})
     assert as_loss(frame, 2) == ((0, 2**60 + 1), (Fraction(1, 10), 0))
     assert loss_array(frame, 2)[1, 0] == 0.1
+
+
+@pytest.mark.parametrize("loss", [FRAME, SORTED, pl.DataFrame({"good": [0, 5], "bad": [1, 0]})])
+def test_a_table_reads_a_loss_by_its_labels(loss):
+    table = theory.FiniteDistribution.from_data([[0]] * 4, ["bad", "good", "good", "good"])
+    assert table.bayes_risk(loss=loss) == Fraction(3, 4)
+    assert table.estimate_bayes_risk(loss=loss).value == 0.75
+    assert theory.piecewise_risk(table, [1], loss=loss) == Fraction(5, 4)
+    assert theory.piecewise_risk(table, [1], loss=loss, exact=False) == 1.25
+
+
+def test_a_joint_that_is_a_frame_names_the_classes():
+    table = theory.FiniteDistribution([0], pd.DataFrame({"good": [0.75], "bad": [0.25]}))
+    for loss in (FRAME, FRAME.loc[CLASSES, CLASSES], FRAME.to_numpy()):
+        assert table.bayes_risk(loss=loss) == Fraction(3, 4)
+
+
+def test_a_posterior_is_matched_by_its_labels_and_keeps_its_order():
+    posterior = pd.Series({"good": 0.75, "bad": 0.25})
+    for loss in (FRAME, FRAME.loc[CLASSES, CLASSES]):
+        assert theory.conditional_risks(posterior, loss=loss) == (Fraction(5, 4), Fraction(3, 4))
+        assert theory.bayes_decisions(posterior, loss=loss) == (1,)
+        assert theory.bayes_decisions(posterior.sort_index(), loss=loss) == (0,)
+    with pytest.warns(UserWarning, match="sorted order"):
+        theory.conditional_risks(posterior, loss=SORTED)
+    with pytest.raises(ValueError, match="lack the classes"):
+        theory.conditional_risks([0.25, 0.75], loss=FRAME)
+
+
+def test_a_position_that_looks_like_another_class_warns():
+    with pytest.warns(UserWarning, match="positions"):
+        assert theory.bayes_decisions(pd.Series([1, 1, 0]).value_counts(normalize=True)) == (0,)
