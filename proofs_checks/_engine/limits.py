@@ -1,65 +1,114 @@
-"""Replace the limits in a statement by their values, where SymPy's answer can be relied on.
+"""Replace the limits in a statement by their values: proved ones, or else checked guesses."""
 
-Gruntz's algorithm is complete for functions built from arithmetic, exp and log. With a free
-parameter SymPy answers for a generic value: it gives 0 for 1/((a - 1) n + 1), which is 1 at a = 1.
-"""
-
-import pickle
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
 
 import sympy
+from flint import arb
 
+from proofs_checks._engine.asymptotics import NegativeError, proved_limit
+from proofs_checks._engine.limit_guesses import guessed_limit
 from proofs_checks._engine.smtlib import UntranslatableError
-from proofs_checks._engine.solvers import ask
 from theory import Statement
+from theory._evaluation import Evaluator
+from theory._isolation import run_within
 
-_EXP_LOG = (sympy.Add, sympy.Mul, sympy.Pow, sympy.exp, sympy.log)
-_LEAVES = (sympy.Symbol, sympy.Rational, sympy.NumberSymbol)
+_Method = Callable[[sympy.Expr, sympy.Symbol, int], sympy.Expr]
+_DIRECTIONS = {sympy.oo: 1, -sympy.oo: -1}
 
 
-def without_limits(statement: Statement, seconds: float) -> Statement:
-    """Return the statement with each limit evaluated, or raise UntranslatableError."""
+def without_limits(statement: Statement) -> Statement:
+    """Return the statement with each limit's proved value, or raise UntranslatableError."""
+    return _replace_limits(statement, proved_limit)
+
+
+def with_guessed_limits(statement: Statement, seconds: float) -> Statement:
+    """As `without_limits`, but a value may also be SymPy's, if evaluation at huge n agrees.
+
+    What follows from the result is therefore neither proved nor refuted.
+    """
+    deadline = time.monotonic() + seconds
+
+    def method(*limit: sympy.Basic) -> sympy.Expr:
+        try:
+            return run_within(deadline - time.monotonic(), partial(_prove_or_guess, *limit))
+        except TimeoutError:
+            raise UntranslatableError("out of time") from None
+
+    return _replace_limits(statement, method)
+
+
+def _prove_or_guess(expression: sympy.Expr, variable: sympy.Symbol, direction: int) -> sympy.Expr:
+    try:
+        return proved_limit(expression, variable, direction)
+    except NegativeError:  # perhaps only beyond the reach of evaluation
+        raise
+    except UntranslatableError:
+        return guessed_limit(expression, variable, direction)
+
+
+def _replace_limits(statement: Statement, method: _Method) -> Statement:
     formulas = (*statement.assuming, statement.conclusion)
-    limits = sympy.Tuple(*formulas).atoms(sympy.Limit)
-    if not limits:
+    if not any(formula.has(sympy.Limit) for formula in formulas):
         return statement
-    values = {limit: _evaluate(limit, seconds / len(limits)) for limit in limits}
-    *assuming, conclusion = (_substitute(formula, values) for formula in formulas)
+
+    @cache
+    def replace(node: sympy.Basic) -> sympy.Basic:
+        if not node.has(sympy.Limit):
+            return node
+        args = [replace(each) for each in node.args]
+        if any(new in _DIRECTIONS for old, new in zip(node.args, args, strict=True) if new != old):
+            return _compare_infinite(node, args)
+        if isinstance(node, sympy.Limit):
+            return _value(node, args[0], method)
+        if node.is_Relational and _DIRECTIONS.keys() & args:
+            return _compare_infinite(node, args)
+        return _rebuild(node, args)
+
+    *assuming, conclusion = map(replace, formulas)
     return Statement(assuming, conclusion)
 
 
-def _substitute(formula: sympy.Basic, values: dict[sympy.Limit, sympy.Expr]) -> sympy.Basic:
-    if all(values[limit].is_finite for limit in formula.atoms(sympy.Limit)):
-        with sympy.evaluate(False):  # a limit of 0 would cancel a factor that has no value
-            return formula.xreplace(values)
-    if formula.is_Relational and all(side in values or side.is_comparable for side in formula.args):
-        return formula.xreplace(values)
-    raise UntranslatableError(f"an infinite limit can only be compared with a number, in {formula}")
+def _value(limit: sympy.Limit, expression: sympy.Expr, method: _Method) -> sympy.Expr:
+    _, variable, target, _ = limit.args
+    if not variable.is_Symbol or expression.free_symbols - {variable} or target not in _DIRECTIONS:
+        raise UntranslatableError(f"{limit} is not a limit at oo or -oo in one symbol alone")
+    # SymPy simplified the formula by the declaration, so that must hold all the way out. A limit
+    # over the reals is then also the limit over the integers, or the even ones.
+    sign = {"positive" if target is sympy.oo else "negative": True}
+    far_out = (sympy.Dummy(**sign, **{parity: True}) for parity in ("even", "odd"))
+    if not any(variable.assumptions0.items() <= each.assumptions0.items() for each in far_out):
+        raise UntranslatableError(
+            f"{variable} tends to {target}, which may contradict its declaration. "
+            "Declare it real or integer"
+        )
+    try:
+        return method(expression, variable, _DIRECTIONS[target])
+    except UntranslatableError as error:
+        raise UntranslatableError(f"{limit} is not settled: {error}") from error
 
 
-def _evaluate(limit: sympy.Limit, seconds: float) -> sympy.Expr:
-    expression, variable, target, _ = limit.args
-    if limit.free_symbols or target is not sympy.oo:
-        raise UntranslatableError(f"{limit} is not a limit at oo in one symbol alone")
-    n = sympy.Symbol("n", positive=True)
-    expression = expression.xreplace({variable: n})
-    for node in sympy.preorder_traversal(expression):
-        if not isinstance(node, _EXP_LOG + _LEAVES):
-            raise UntranslatableError(f"{limit} holds more than arithmetic, exp and log: {node}")
-        needs_sign = isinstance(node, sympy.log) or (node.is_Pow and not node.exp.is_Integer)
-        if needs_sign and not _eventually_positive(node.args[0], n, seconds):
-            raise UntranslatableError(f"{node} is not shown to be real for large {variable}")
-    return _limit(expression, n, seconds)
+def _compare_infinite(node: sympy.Basic, args: list[sympy.Basic]) -> sympy.Basic:
+    """Return a relation that is as true as `node`, with 1 for oo, -1 for -oo and 0 for a number."""
+    finite = [each for each in args if each not in _DIRECTIONS]
+    if node.is_Relational and all(map(_is_real_number, finite)):
+        return _rebuild(node, [sympy.Integer(_DIRECTIONS.get(each, 0)) for each in args])
+    raise UntranslatableError(f"an infinite limit can only be compared with a number, in {node}")
 
 
-def _eventually_positive(expression: sympy.Expr, n: sympy.Symbol, seconds: float) -> bool:
-    return bool(expression.is_positive or _limit(expression, n, seconds).is_extended_positive)
+def _is_real_number(expression: sympy.Expr) -> bool:
+    try:
+        at = Evaluator({}, symbolic=False)
+        return not expression.free_symbols and arb(at.value(expression)).is_finite()
+    except ArithmeticError:
+        return False
 
 
-def _limit(expression: sympy.Expr, n: sympy.Symbol, seconds: float) -> sympy.Expr:
-    answer = ask("sympy", pickle.dumps((expression, n)).hex(), seconds=seconds)
-    if answer.verdict != "sat":
-        raise UntranslatableError(f"SymPy found no limit of {expression}: {answer.reason}")
-    value = pickle.loads(bytes.fromhex(answer.model["limit"]))
-    if value.has(sympy.Limit, sympy.AccumBounds) or not value.is_extended_real:
-        raise UntranslatableError(f"SymPy found no real limit of {expression}")
-    return value
+def _rebuild(node: sympy.Basic, args: list[sympy.Basic]) -> sympy.Basic:
+    with sympy.evaluate(False):  # a limit of 0 would cancel a factor that has no value
+        rebuilt = node.func(*args)
+    if rebuilt.func is not node.func or Counter(rebuilt.args) != Counter(args):
+        raise UntranslatableError(f"SymPy would rewrite {node} once its limits have their values")
+    return rebuilt

@@ -44,10 +44,10 @@ def prove(
 ) -> Attempt:
     deadline = time.monotonic() + timeout
     try:
-        plain = without_limits(statement, timeout / 2)
+        plain = without_limits(statement)
         prover = _Prover(plain, Translation(plain), deadline, second_opinion)
         if plain is not statement:
-            prover.notes.append("SymPy's limit")
+            prover.notes.append("limit by leading terms")
         elif statement.conclusion is sympy.true:  # x/x >= 1 arrives as this, without its x
             prover.notes.append("True by SymPy's simplifier")
         return prover.run()
