@@ -12,14 +12,16 @@ import contextlib
 from itertools import pairwise
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 from sympy import Expr
 
 from proofs_checks._engine.asymptotics import proved_limit
 from proofs_checks._engine.smtlib import UntranslatableError
 from theory._evaluation import Evaluator, UndecidedError
+from theory._precision import working_precision
+from theory._trees import with_args
 
-_BITS = (128, 512, 2048, 6144)  # of n
+_BITS = (128, 320, 800, 2000)  # of n
 _FAR_BITS = (2**32, 2**128, 2**512, 2**1024)
 _PRECISION_PER_BIT = 6
 _FAR_PRECISION = 4096
@@ -70,7 +72,7 @@ def _steady(node: Expr, variable: sympy.Symbol, direction: int) -> Expr:
             return _WAVE
     if node.func not in _STEADY:
         raise UntranslatableError(f"a few values of {node} do not show where it tends")
-    return node.func(*(_steady(each, variable, direction) for each in node.args), evaluate=False)
+    return with_args(node, [_steady(each, variable, direction) for each in node.args])
 
 
 def _agrees(expression: Expr, variable: sympy.Symbol, direction: int, value: Expr) -> bool:
@@ -78,8 +80,9 @@ def _agrees(expression: Expr, variable: sympy.Symbol, direction: int, value: Exp
         power = sympy.Pow(2, bits, evaluate=False)
         size = sympy.Add(power, int(bool(variable.is_odd)), evaluate=False)
         n = sympy.Mul(direction, size, evaluate=False)
-        with ctx.workprec(precision):
-            return _error(expression, value, _Enclosing({variable: n, _WAVE: _WAVE}, symbolic=False))
+        with working_precision(precision):
+            at = _Enclosing({variable: n, _WAVE: _WAVE}, symbolic=False)
+            return _error(expression, value, at)
 
     bounds = [error_at(bits, _PRECISION_PER_BIT * bits).abs_upper() for bits in _BITS]
     if not all(a.is_finite() and 2 * b <= a for a, b in pairwise(bounds)):

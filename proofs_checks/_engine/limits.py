@@ -1,7 +1,6 @@
 """Replace the limits in a statement by their values: proved ones, or else checked guesses."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -14,6 +13,7 @@ from proofs_checks._engine.smtlib import UntranslatableError
 from theory import Statement
 from theory._evaluation import Evaluator
 from theory._isolation import run_within
+from theory._trees import with_args
 
 _Method = Callable[[sympy.Expr, sympy.Symbol, int], sympy.Expr]
 _DIRECTIONS = {sympy.oo: 1, -sympy.oo: -1}
@@ -65,7 +65,7 @@ def _replace_limits(statement: Statement, method: _Method) -> Statement:
             return _value(node, args[0], method)
         if node.is_Relational and _DIRECTIONS.keys() & args:
             return _compare_infinite(node, args)
-        return _rebuild(node, args)
+        return with_args(node, args)  # evaluated, a limit of 0 would cancel an undefined factor
 
     *assuming, conclusion = map(replace, formulas)
     return Statement(assuming, conclusion)
@@ -91,10 +91,10 @@ def _value(limit: sympy.Limit, expression: sympy.Expr, method: _Method) -> sympy
 
 
 def _compare_infinite(node: sympy.Basic, args: list[sympy.Basic]) -> sympy.Basic:
-    """Return a relation that is as true as `node`, with 1 for oo, -1 for -oo and 0 for a number."""
+    """Decide a relation with an infinite side, against which every real number counts as 0."""
     finite = [each for each in args if each not in _DIRECTIONS]
     if node.is_Relational and all(map(_is_real_number, finite)):
-        return _rebuild(node, [sympy.Integer(_DIRECTIONS.get(each, 0)) for each in args])
+        return node.func(*(sympy.Integer(_DIRECTIONS.get(each, 0)) for each in args))
     raise UntranslatableError(f"an infinite limit can only be compared with a number, in {node}")
 
 
@@ -104,11 +104,3 @@ def _is_real_number(expression: sympy.Expr) -> bool:
         return not expression.free_symbols and arb(at.value(expression)).is_finite()
     except ArithmeticError:
         return False
-
-
-def _rebuild(node: sympy.Basic, args: list[sympy.Basic]) -> sympy.Basic:
-    with sympy.evaluate(False):  # a limit of 0 would cancel a factor that has no value
-        rebuilt = node.func(*args)
-    if rebuilt.func is not node.func or Counter(rebuilt.args) != Counter(args):
-        raise UntranslatableError(f"SymPy would rewrite {node} once its limits have their values")
-    return rebuilt

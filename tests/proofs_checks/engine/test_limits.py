@@ -174,7 +174,7 @@ def test_nothing_around_a_limit_is_evaluated():
             cases = Piecewise((Max(zero, -1 / x), x > zero), (kept, True))
             return Statement((x * zero <= 1) | sympy.Gt(zero, 1), Eq(cases, x + zero))
 
-    assert without_limits(around(ZERO)) == around(S.Zero)
+    assert str(without_limits(around(ZERO))) == str(around(S.Zero))
 
 
 @pytest.mark.parametrize(
@@ -184,8 +184,9 @@ def test_nothing_around_a_limit_is_evaluated():
         (x >= ZERO, x**3 > 0, "refuted"),
         (Eq(ZERO, 1, evaluate=False), x > 0, "inconclusive"),
         (INFINITY < 5, x > 0, "inconclusive"),
-        ((), (INFINITY > pi) & (x**2 >= 2 * x - 1), "proved"),
+        ((), (pi < INFINITY) & (x**2 >= 2 * x - 1), "proved"),
         ((), Eq(ZERO, oo, evaluate=False), "refuted"),
+        ((), sympy.Xor(INFINITY > 1, INFINITY > 2), "refuted"),
         ((), Limit(-n, n, oo) < ZERO, "proved"),
         ((), INFINITY > 1 / ZERO, "inconclusive"),
         ((), Eq(1 / INFINITY, 0, evaluate=False), "inconclusive"),
@@ -207,7 +208,7 @@ GUESSED = [
     (sympy.atan(n) + 1 / log(n), pi / 2),
     (sympy.erf(n) * log(n), oo),
     (sympy.harmonic(n) - log(n), sympy.EulerGamma),
-    (n / sympy.factorial(n) ** (1 / n), E),
+    (sympy.gamma(n + S.Half) / (sqrt(n) * sympy.gamma(n)), 1),
     (n**4 * (log(1 + 1 / n) - 1 / n + 1 / (2 * n**2) - 1 / (3 * n**3)), -Rational(1, 4)),
 ]
 
