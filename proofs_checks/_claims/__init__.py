@@ -12,6 +12,7 @@ from . import (
     histogram,
     histogram_error,
     least_squares,
+    losses,
     neighbor_limits,
     neighbors,
     plug_in,
@@ -24,6 +25,7 @@ __all__ = ["CLAIMS"]
 
 CLAIMS = (
     *decision.CLAIMS,
+    *losses.CLAIMS,
     *deciding.CLAIMS,
     *plug_in.CLAIMS,
     *binomial.CLAIMS,

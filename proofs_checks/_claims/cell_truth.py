@@ -15,8 +15,9 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import truth as statements
 
-from .comparing import coarsely, side_by_side
+from .comparing import side_by_side
 from .consistency import Experiment, small_experiments
+from .deliberate import coarsely
 from .families import (
     COSTS,
     LINEAR,

@@ -1,19 +1,18 @@
 """Observations for the statements that hold a value against a reference."""
 
-import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
+
+from sympy import Eq
+
+from theory import Statement
 
 from .problems import Values
 
 
-@contextmanager
-def coarsely() -> Iterator[None]:
-    """Drop `theory`'s warning that a float has fewer than 9 digits, where the reference has too."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The value .* is accurate only to", RuntimeWarning)
-        yield
+def attained(bound: Statement) -> Statement:
+    """The inequality as an equation, for its worst cases. Any answer too low meets a mere bound."""
+    return Statement(bound.assuming, Eq(*bound.conclusion.args))
 
 
 def side_by_side(values: Any, references: Any, tolerance: float = 0) -> Iterator[Values]:

@@ -183,7 +183,7 @@ CLAIMS = (
                 st.tuples(ramps(jumps=False), _SCHEDULES, EMPTY),
                 observe_schedule,
                 scope="distributions and schedules, n up to 10^8",
-                examples=[(LINEAR, _LONG, "prior"), (zigzag(8), _LONG, "uniform")],
+                examples=[(LINEAR, _LONG, "prior"), (zigzag(16), _LONG, "uniform")],
                 effort=0.3,
             ),
             Property(

@@ -21,6 +21,7 @@ from theory.statements import plug_in as statements
 from theory.statements.truth import near_reference
 
 from .comparing import side_by_side
+from .deliberate import unsorted_classes
 from .generated import Generated
 from .problems import CLOSE_CALLS, LOSSES, TIES, Problem, Values, lattice_points, problems
 from .references import rules
@@ -137,8 +138,10 @@ def observe_score(subject: Any, problem: Problem) -> Iterator[Values]:
     )
     risk = sum(costs) / sum(problem.votes.ravel().tolist())
     backwards = problem.loss and [row[::-1] for row in problem.loss[::-1]]
-    for scorer in loss_scorer(problem.loss), loss_scorer(backwards, classes=problem.classes[::-1]):
-        score = scorer(rule, problem.rows, problem.classes[problem.y], problem.weights)
+    for loss, classes in (problem.loss, None), (backwards, problem.classes[::-1]):
+        with unsorted_classes():
+            scorer = loss_scorer(loss, classes=classes)
+            score = scorer(rule, problem.rows, problem.classes[problem.y], problem.weights)
         yield {"score": score, "risk": risk}
 
 

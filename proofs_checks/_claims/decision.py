@@ -16,6 +16,7 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Atoms, atoms, probability_vectors
 from theory.statements import decision as statements
 
+from .comparing import attained
 from .families import SCATTER, STRAYS, costly
 from .problems import LOSSES, TIES, Values, repeated
 from .references import rules
@@ -163,7 +164,7 @@ CLAIMS = (
             Property(
                 [*costly(SCATTER, STRAYS), (SCATTER, None)],
                 observe_bayes_rule,
-                statement=statements.bayes_risk_is_attained,
+                statement=attained(statements.bayes_risk_le_risk),
                 scope="the Bayes rule",
             ),
         ),

@@ -21,7 +21,7 @@ from .problems import Problem, Values, repeated
 from .rates import observe_one_point_a_cell
 from .references import rules
 from .refuting import Counterexample, Disproof, Lemma
-from .trials import Trial, risk, run
+from .trials import Trial, risk, run, whole_sample
 
 
 def observe_count(subject: Any, counts: tuple[int, int]) -> Values:
@@ -86,13 +86,7 @@ def observe_one_neighbor(_: None, family: Ramps) -> Values:
 
 def observe_whole_fit(subject: Any, truth: Atoms) -> Values:
     """The sample is the distribution itself, which is what large samples approach."""
-    sample = tuple(
-        (atom, label)
-        for atom, weights in enumerate(truth.weights)
-        for label, weight in enumerate(weights)
-        for _ in range(weight)
-    )
-    points = list(run({"line": subject}, Trial("line", truth, sample)))
+    points = list(run({"line": subject}, Trial("line", truth, whole_sample(truth))))
     return {"limit_risk": risk(points), "bayes_risk": truth.distribution.bayes_risk()}
 
 

@@ -18,6 +18,7 @@ from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
 from .binomial import CHANCES
+from .comparing import attained
 from .families import LINEAR, STEP, STRAYS
 from .problems import EMPTY, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
@@ -72,14 +73,14 @@ def observe_cell(_: Any, case: tuple[int, Fraction, Fraction, Fraction, int]) ->
     return _counts(n, p, k) | {"error": sampling.cell_error(n, p, q, empty_value)}
 
 
-def observe_equal_cells(subject: Any, case: tuple[int, int, int]) -> Iterator[Values]:
-    """Each cell is a fair coin of the same mass, so the mean error is that of any one cell."""
-    n, n_bins, k = case
-    p, half = Fraction(1, n_bins), Fraction(1, 2)
-    coins = Atoms(tuple(((j + 0.5) / n_bins,) for j in range(n_bins)), ((1, 1),) * n_bins)
-    computed = theory.histogram_estimation_error(coins.distribution, n, n_bins, empty="uniform")
+def observe_equal_cells(subject: Any, case: tuple[int, int, Fraction, int]) -> Iterator[Values]:
+    """All cells have the same mass and the same q, so the mean error is that of any one."""
+    n, n_bins, q, k = case
+    p, weights = Fraction(1, n_bins), (q.denominator - q.numerator, q.numerator)
+    truth = Atoms(tuple(((j + 0.5) / n_bins,) for j in range(n_bins)), (weights,) * n_bins)
+    computed = theory.histogram_estimation_error(truth.distribution, n, n_bins, empty="uniform")
     real = sum(
-        chance * observe_conditional_error(subject, (size, half, "uniform"))["error"]
+        chance * observe_conditional_error(subject, (size, q, "uniform"))["error"]
         for size, chance in enumerate(sampling.binomial_masses(n, p))
         if chance
     )
@@ -112,6 +113,11 @@ def observe_estimation(_: None, case: tuple[Atoms | Ramps, int, int, str]) -> Va
         family.distribution, n, n_bins, **unless_default(empty=empty)
     )
     return {"estimation": estimation, "n": n, "M": n_bins**family.n_features}
+
+
+def observe_one_point(_: None, truth: Atoms) -> Values:
+    estimation = theory.histogram_estimation_error(truth.distribution, 1, 1, exact=True)
+    return {"estimation": estimation, "n": 1, "M": 1}
 
 
 def observe_averaging(_: None, case: tuple[Atoms, list[Fraction], int]) -> Values:
@@ -168,6 +174,7 @@ _BINS = st.integers(1, 5)
 _SIZES = st.integers(1, 16)
 _ROWS = st.lists(st.tuples(st.integers(0, 8), st.integers(0, 1)), min_size=1, max_size=8)
 _CORNERS = Atoms(((0.0, 0.0), (1.0, 1.0)), ((1, 0), (0, 1)))
+_TENTH = Fraction(1, 10)
 _COIN = Atoms(((0.5,),), ((1, 1),))
 
 CLAIMS = (
@@ -184,9 +191,13 @@ CLAIMS = (
                 observe_split,
                 statement=statements.mean_error_le_estimation_plus_approximation,
                 scope="HistogramClassifier",
-                # Equations: first the estimate is eta_bar, and then eta_bar is eta.
-                examples=[(LINEAR, 1, [(0, 0), (0, 1)]), (STEP, 2, [(0, 0), (0, 1), (1, 1)])],
                 effort=0.3,
+            ),
+            Property(
+                [(LINEAR, 1, [(0, 0), (0, 1)]), (STEP, 2, [(0, 0), (0, 1), (1, 1)])],
+                observe_split,
+                statement=attained(statements.mean_error_le_estimation_plus_approximation),
+                scope="where one of the two parts is 0",
             ),
         ),
     ),
@@ -221,9 +232,9 @@ CLAIMS = (
                 observe_cell,
                 scope="any empty-cell value, n = 1..16",
             ),
-            # With one cell and k = n - 1, the error is about 0.8 of the bound.
+            # With one cell, q = 1/2 and k = n - 1, the error is about 0.8 of the bound.
             Property(
-                [(1, 1, 1), (12, 2, 3), (100, 1, 99)],
+                [(12, 2, _TENTH, 3), (100, 1, _TENTH, 99), (100, 1, Fraction(1, 2), 99)],
                 observe_equal_cells,
                 scope="histogram_estimation_error and HistogramClassifier",
             ),
@@ -262,6 +273,12 @@ CLAIMS = (
                 examples=[(_COIN, 1, 1, "prior"), (_COIN, 10**6, 1, "prior")],
                 effort=0.3,
             ),
+            Property(
+                [_COIN],
+                observe_one_point,
+                statement=attained(statements.estimation_error_le_root),
+                scope="one toss of a coin",
+            ),
         ),
     ),
     Claim(
@@ -278,7 +295,7 @@ CLAIMS = (
             Property(
                 [(STRAYS, [Fraction(3, 4), Fraction(1, 5), 1, Fraction(1, 2)], m) for m in (1, 3)],
                 observe_averaging,
-                statement=statements.averaging_keeps_ordered_distance,
+                statement=attained(statements.averaging_contracts),
                 scope="one function above the other",
             ),
         ),
@@ -293,8 +310,14 @@ CLAIMS = (
                 st.tuples(st.one_of(atoms(), ramps(jumps=False)), _BINS),
                 observe_holder,
                 scope="alpha = 1 and 1/2",
-                examples=[(_CORNERS, 1), (LINEAR, 7), (LINEAR, 64)],
+                examples=[(LINEAR, 7), (LINEAR, 64)],
                 effort=0.4,
+            ),
+            Property(
+                [(_CORNERS, 1)],
+                observe_holder,
+                statement=attained(statements.approximation_error_le_holder),
+                scope="opposite corners",
             ),
         ),
     ),
@@ -309,8 +332,14 @@ CLAIMS = (
                 st.tuples(ramps(max_features=1), st.integers(1, 40)),
                 observe_jumps,
                 scope="eta with jumps, m = 1..40",
-                examples=[(STEP, 3), (STEP, 101), (replace(STEP, n_features=2, axis=1), 5)],
+                examples=[(LINEAR, 3)],
                 effort=0.2,
+            ),
+            Property(
+                [(STEP, 3), (STEP, 101), (replace(STEP, n_features=2, axis=1), 5)],
+                observe_jumps,
+                statement=attained(statements.approximation_error_vanishes),
+                scope="a jump in the middle of a cell",
             ),
         ),
     ),

@@ -15,11 +15,25 @@ from theory.statements import plug_in as statements
 
 from .problems import Values
 from .references import rules
-from .trials import REAL_DATA, RULES, Point, RealData, Trial, real_data, risk, run, trials
+from .trials import (
+    REAL_DATA,
+    RULES,
+    Point,
+    RealData,
+    Trial,
+    real_data,
+    risk,
+    run,
+    trials,
+    whole_sample,
+)
 
 HALF = Fraction(1, 2)
 # eta = 0 and eta_hat = 1/2, where the plug-in inequality is an equation.
 _SHARP = Trial("histogram", Atoms(((0.0,),), ((1, 0),)), ((0, 0), (0, 1)))
+# The sample is the distribution, so each rule finds eta, and a bound leaves no room for a mistake.
+_MIRRORED = Atoms(((0.0,), (1.0,)), ((2, 1), (1, 2)))
+_EXACT = [Trial(rule, _MIRRORED, whole_sample(_MIRRORED)) for rule in RULES]
 
 
 def estimate(at: Point) -> Fraction:
@@ -96,7 +110,7 @@ def on_estimators(
             observe,
             statement=statement,
             scope="estimators on atoms",
-            examples=[_SHARP],
+            examples=[_SHARP, *_EXACT],
             effort=0.5,
         ),
         Property(real, observe, statement=statement, scope=REAL_DATA),

@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 from proofs_checks.strategies import loss_matrices
 
+from .deliberate import unsorted_classes
 from .references import rules
 
 Values = dict[str, Any]
@@ -105,7 +106,8 @@ class Problem:
         if self.loss:
             rule.set_params(loss=[row[::order] for row in self.loss[::order]])
         X, y = _given(self.X).copy("K"), self.classes[np.asarray(self.y)]
-        rule = self._train(rule, X, y)
+        with unsorted_classes():
+            rule = self._train(rule, X, y)
         X[:], y[:] = 0, y[0]  # A fitted model must not depend on its caller's arrays.
         return rule
 

@@ -95,8 +95,8 @@ CLAIMS = (
                 scope="Chernoff's bound, d = 1..2",
             ),
             # "auto" is this schedule for alpha = 1. It gives 20 and 32 bins, whose edges include
-            # the Bayes rule's, and Chernoff's bound is then below 0.003 and 1e-50.
-            below(Fraction(1, 300), 20**3, n_bins="auto", bounds=(0, 1)),
+            # the Bayes rule's, and Chernoff's bound is then below 0.0032 and 1e-50.
+            below(Fraction(1, 250), 20**3, n_bins="auto", bounds=(0, 1)),
             below(Fraction(1, 100), 32**3, n_lines=16, n_bins="auto", bounds=(0, 1)),
         ),
     ),

@@ -17,6 +17,7 @@ from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifie
 from proofs_checks.strategies import Atoms, atoms
 from theory import FiniteDistribution
 
+from .deliberate import unique_rows
 from .problems import LOSSES, TIES, Problem, short_repr
 from .references import rules
 
@@ -85,7 +86,8 @@ class RealData:
 
     @property
     def distribution(self) -> FiniteDistribution:
-        return FiniteDistribution.from_data(*self.data)
+        with unique_rows():
+            return FiniteDistribution.from_data(*self.data)
 
     @property
     def problem(self) -> Problem:
@@ -116,6 +118,16 @@ def run(subject: Mapping[str, Any], trial: Trial | RealData) -> Iterator[Point]:
 
 def risk(points: list[Point], loss: rules.Loss = None) -> Fraction:
     return sum((at.mass * rules.costs(at.eta, loss)[at.decision] for at in points), Fraction())
+
+
+def whole_sample(truth: Atoms) -> tuple[tuple[int, int], ...]:
+    """The sample whose empirical distribution is `truth`."""
+    return tuple(
+        (atom, label)
+        for atom, weights in enumerate(truth.weights)
+        for label, weight in enumerate(weights)
+        for _ in range(weight)
+    )
 
 
 @st.composite

@@ -16,7 +16,8 @@ from proofs_checks.strategies import Atoms, Ramps, atoms, probability_vectors, r
 from theory.statements import truth as statements
 
 from . import families
-from .comparing import coarsely, side_by_side
+from .comparing import side_by_side
+from .deliberate import coarsely
 from .families import COSTS, LINEAR, RIDGE, SCATTER, Family, build, costly, x
 from .problems import LOSSES, TIES, Values, unless_default
 from .references import integrals, quadrature, rules, sampling

@@ -30,8 +30,6 @@ def bayes_le_any_rule(n_classes: int) -> Statement:
 
 
 bayes_risk_le_risk = Statement((), bayes_risk <= risk)
-# `risk` is that of the rule which takes the argmin at each point.
-bayes_risk_is_attained = Statement((), Eq(bayes_risk, risk))
 
 
 def argmin_eq_argmax(n_classes: int) -> Statement:

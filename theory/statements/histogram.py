@@ -78,8 +78,6 @@ weighted_squared_error_le_half = Statement(
 count_weights_are_bounded = Statement((), And(*count_weights))
 
 averaging_contracts = Statement((), averaged_distance <= distance)
-# An equation, where one of the two functions is nowhere below the other.
-averaging_keeps_ordered_distance = Statement((), Eq(averaged_distance, distance))
 
 approximation_error_le_holder = Statement(
     (L >= 0, alpha > 0, alpha <= 1), approximation <= holder_bound(L, alpha, d, m)

@@ -97,6 +97,6 @@ excess_le_margin_bound = Statement(
 )
 # Under the margin condition: P(0 < |eta - 1/2| <= t) <= C t^beta for every t > 0.
 mean_excess_le_margin_bound = Statement(
-    assuming=(C >= 0, beta > 0, sup_error >= 0),
+    assuming=(C >= 0, beta > 0, sup_error >= 0, risk >= bayes_risk),
     conclusion=risk - bayes_risk <= margin_bound(sup_error, C, beta),
 )

@@ -1,6 +1,7 @@
 """A bug: one attribute replaced by a spoilt version of itself, and the claim that must notice."""
 
 import inspect
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,11 @@ class Bug:
 
     def __str__(self):
         return self.name.replace(" ", "_")
+
+    def plant(self, monkeypatch):
+        owner, _, attribute = self.target.replace(":", ".").rpartition(".")
+        owner = pkgutil.resolve_name(owner)
+        monkeypatch.setattr(owner, attribute, self.spoil(getattr(owner, attribute)))
 
 
 def result(change):

@@ -16,6 +16,7 @@ EVIDENCE = {
     "decision.argmin_eq_argmax": "PHCR",
     "decision.worked_example": "P",
     "decision.cost_threshold": "PHCR",
+    "decision.loss_eq_estimators_loss": "HC",
     "plug_in.predict_eq_bayes_decision": "HCR",
     "plug_in.excess_eq_weighted_disagreement": "PHR",
     "plug_in.margin_le_error": "PHR",

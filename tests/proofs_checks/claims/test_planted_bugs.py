@@ -1,21 +1,24 @@
 """The claims bite: each bug is refuted by the claim that its row names."""
 
-import pkgutil
-
 import pytest
 
-from proofs_checks import collect, verify
-from tests.proofs_checks.claims import estimator_bugs, theory_bugs
+from proofs_checks import Claim, collect, verify
+from tests.proofs_checks.claims import estimator_bugs, gross_bugs, loss_bugs, theory_bugs
 
 CLAIMS = {claim.name: claim for claim in collect()}
+BUGS = [*estimator_bugs.BUGS, *theory_bugs.BUGS, *gross_bugs.BUGS, *loss_bugs.BUGS]
 
 
-@pytest.mark.parametrize("bug", [*estimator_bugs.BUGS, *theory_bugs.BUGS], ids=str)
-def test_a_planted_bug_is_refuted(bug, monkeypatch):
-    owner, _, attribute = bug.target.replace(":", ".").rpartition(".")
-    owner = pkgutil.resolve_name(owner)
-    monkeypatch.setattr(owner, attribute, bug.spoil(getattr(owner, attribute)))
-    # With a single drawn case it is the listed ones that catch the bug, and so every seed does.
-    (result,) = verify(CLAIMS[bug.claim], max_examples=1).results
-    # A crash would fail the claim too, but would not show that a wrong number is noticed.
-    assert result.status == "refuted", result.evidence
+@pytest.mark.parametrize("bug", BUGS, ids=str)
+def test_a_planted_bug_is_refuted(bug, monkeypatch, in_this_process):
+    bug.plant(monkeypatch)
+    claim, results = CLAIMS[bug.claim], []
+    # A proof runs no code, and the first refutation decides the claim.
+    for piece in (each for each in claim.evidence if each.kind != "proof"):
+        alone = Claim(claim.name, claim.statement, evidence=piece, subject=claim.subject)
+        # With a single drawn case it is the listed ones that catch the bug, and so every seed does.
+        results += verify(alone, max_examples=1).results
+        # A crash would fail the claim too, but would not show that a wrong number is noticed.
+        if results[-1].status == "refuted":
+            return
+    pytest.fail("\n".join(result.explain() for result in results))
