@@ -9,7 +9,6 @@ from sklearn.base import clone
 import estimators
 import theory
 from proofs_checks._app.loading import load_object, parse_parameters
-from proofs_checks._engine.scoring import loss_array
 from proofs_checks._study.arguments import is_classifier
 from proofs_checks._study.histograms import is_ours
 
@@ -33,7 +32,7 @@ def read_distribution(text: str) -> theory.Distribution:
 
 
 def read_rules(texts: list[str], distribution: theory.Distribution, loss: Any) -> dict[str, Any]:
-    loss_array(loss, distribution.n_classes)
+    distribution._read_loss(loss)
     rules = {}
     for text in texts:
         labelled = re.fullmatch(r"(?s)((?:[^=(]|\([^=()]*\))*)=(.*)", text)
@@ -75,6 +74,12 @@ def _fit_to_study(
     if "bounds" in rule.get_params() and isinstance(distribution, theory.SymbolicDistribution):
         known["bounds"] = (0, 1)
     rule.set_params(**known | given)
+    if "loss" not in given and isinstance(rule.classes, list | tuple):
+        # A matrix follows the order of `classes`, and the study's is in the distribution's order.
+        for order in (list(range(distribution.n_classes)), list(distribution._labels)):
+            if len(rule.classes) == len(order) and all(label in rule.classes for label in order):
+                rule.set_params(classes=order)
+                break
 
 
 def _load(reference: str) -> Any:

@@ -113,7 +113,7 @@ def _plots(
     if d == 2:
         yield "The Bayes rule.", partial(plots.decision_regions, distribution, loss=loss)
     for name in [row["rule"] for row in study.rows if row["n"] == n and d <= 2]:
-        rule = plan(name, rules[name], n, 1).classifier
+        rule = plan(name, rules[name], n, 1, list(distribution._labels)).classifier
         if d == 2 or hasattr(rule, "eta_hat") or hasattr(rule, "predict_proba"):
             first = partial(_first_run, rule, distribution, loss, n, study.seed)
             yield f"{name}: its first run at n = {n:,}.", first

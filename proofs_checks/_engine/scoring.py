@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, clone
 
-from theory._loss_labels import Classes, loss_table
+from theory._loss_labels import Classes, as_labels, loss_table
 
 Floats = NDArray[np.float64]
 
@@ -60,23 +60,30 @@ def loss_array(loss: Any, classes: Classes) -> Floats:
     return matrix
 
 
-def excess_range(loss: ArrayLike | None, n_classes: int) -> float:
+def excess_range(loss: Any, n_classes: int) -> float:
     """The most that one decision can cost beyond another: every excess risk is in [0, this]."""
     return float(np.ptp(loss_array(loss, n_classes), axis=1).max())
 
 
-def excess_risks(fitted: Any, X: Floats, eta: Floats, *, loss: ArrayLike | None = None) -> Floats:
-    """The excess risk of `fitted.predict` at n points, whose posteriors are `eta` (n, K)."""
+def excess_risks(
+    fitted: Any, X: Floats, eta: Floats, *, loss: Any = None, classes: Classes | None = None
+) -> Floats:
+    """The excess risk of `fitted.predict` at n points, whose posteriors are `eta` (n, K).
+
+    `classes` is what the classifier calls the columns of `eta`, if not 0, ..., K - 1.
+    """
     n, n_classes = eta.shape
-    decisions = _class_indices(fitted.predict(X), n_classes, "predict(X)")
+    labels = n_classes if classes is None else classes
+    decisions = class_indices(fitted.predict(X), labels, "predict(X)")
     if decisions.shape != (n,):
         raise ValueError(
             f"predict(X) has shape {decisions.shape}, but X has {n} rows. Return one label a row."
         )
-    risks = eta @ loss_array(loss, n_classes)
+    matrix = loss_array(loss, n_classes)
+    risks = eta @ matrix
     excess = risks[np.arange(n), decisions] - risks.min(axis=1)
     # Rounding can pass the top of the range by an ulp, and the intervals rely on the range.
-    return np.minimum(excess, excess_range(loss, n_classes))
+    return np.minimum(excess, excess_range(matrix, n_classes))
 
 
 def posterior_errors(fitted: Any, X: Floats, eta: Floats) -> Floats:
@@ -84,7 +91,7 @@ def posterior_errors(fitted: Any, X: Floats, eta: Floats) -> Floats:
 
     For two classes this is |eta - eta_hat|. A class that the training sample missed has estimate 0.
     """
-    columns = _class_indices(fitted.classes_, eta.shape[1], "classes_")
+    columns = class_indices(fitted.classes_, eta.shape[1], "classes_")
     probabilities = np.asarray(fitted.predict_proba(X), dtype=np.float64)
     if probabilities.shape != (len(eta), len(columns)) or not np.isfinite(probabilities).all():
         raise ValueError(
@@ -96,12 +103,16 @@ def posterior_errors(fitted: Any, X: Floats, eta: Floats) -> Floats:
     return np.minimum(np.abs(eta - eta_hat).sum(axis=1) / 2, 1.0)
 
 
-def _class_indices(labels: ArrayLike, n_classes: int, source: str) -> NDArray[np.intp]:
-    labels = np.asarray(labels)
-    known = np.isin(labels, np.arange(n_classes))
-    if not known.all():
+def class_indices(labels: ArrayLike, classes: Classes, source: str) -> NDArray[np.intp]:
+    """The position of each label among the classes."""
+    given, known = np.asarray(labels), as_labels(classes)
+    indices = np.full(given.shape, -1, dtype=np.intp)
+    for index, label in enumerate(known):
+        indices[given == label] = index
+    if (indices < 0).any():
+        expected = f"0 to {len(known) - 1}" if known == list(range(len(known))) else known
         raise ValueError(
-            f"{source} holds {labels[~known].tolist()[0]!r}, but the classes are 0 to "
-            f"{n_classes - 1}. Return the labels that were given to fit."
+            f"{source} holds {given[indices < 0].tolist()[0]!r}, but the classes are {expected}. "
+            "Return the labels that were given to fit."
         )
-    return labels.astype(np.intp)
+    return indices

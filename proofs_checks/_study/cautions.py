@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from proofs_checks._pages.wording import risk, slope
-from proofs_checks._study.expectations import exact_excess, has_other_loss
+from proofs_checks._study.expectations import exact_excess
 from proofs_checks._study.histograms import has_unit_grid
+from proofs_checks._study.losses import has_other_loss
 from proofs_checks._study.rates import fitted_slope
 from proofs_checks._study.runs import Series
 from proofs_checks._study.scores import Scorer
@@ -17,10 +18,10 @@ Row = dict[str, Any]
 _MATERIAL = 0.05
 
 
-def cautions(series: list[Series], rows: list[Row], scorer: Scorer, loss: Any) -> Iterator[str]:
+def cautions(series: list[Series], rows: list[Row], scorer: Scorer) -> Iterator[str]:
     """`series` are those of one rule in which a run finished, and `rows` are theirs."""
     name = series[0].rule
-    if any(has_other_loss(one.classifier, scorer) for one in series):
+    if any(has_other_loss(one.classifier, scorer.exact_loss) for one in series):
         yield (
             f"{name} decides under another loss than the one it is scored by, so it need not "
             "approach the Bayes risk. Give the classifier the same loss."
@@ -38,7 +39,7 @@ def cautions(series: list[Series], rows: list[Row], scorer: Scorer, loss: Any) -
     if on_the_cube and (example := _finer_yet_worse(rows, scorer)):
         yield (
             f"The slope of {name} depends on how its cells line up with the decision boundary: "
-            f"{example}.{_by_parity(series, rows, scorer, loss)}"
+            f"{example}.{_by_parity(series, rows, scorer)}"
         )
 
 
@@ -62,7 +63,7 @@ def _finer_yet_worse(rows: list[Row], scorer: Scorer) -> str | None:
     return None
 
 
-def _by_parity(series: list[Series], rows: list[Row], scorer: Scorer, loss: Any) -> str:
+def _by_parity(series: list[Series], rows: list[Row], scorer: Scorer) -> str:
     if any(row["exact"] is None for row in rows):
         return ""
     slopes = []
@@ -71,7 +72,7 @@ def _by_parity(series: list[Series], rows: list[Row], scorer: Scorer, loss: Any)
         values = [
             row["exact"]
             if bins == row["n_bins"]
-            else exact_excess(one.classifier, scorer, loss, one.n, bins)
+            else exact_excess(one.classifier, scorer, one.n, bins)
             for one, row, bins in zip(series, rows, grids, strict=True)
         ]
         slopes.append(fitted_slope([one.n for one in series], values))

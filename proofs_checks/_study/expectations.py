@@ -5,31 +5,17 @@ from typing import Any
 import numpy as np
 
 import theory
-from proofs_checks._study.histograms import cell_table, has_unit_grid, is_ours
+from proofs_checks._study.histograms import cell_table, has_unit_grid
+from proofs_checks._study.losses import has_other_loss
 from proofs_checks._study.scores import Scorer
-
-
-def has_other_loss(rule: Any, scorer: Scorer) -> bool:
-    """Whether one of our classifiers decides under a loss that is not the study's."""
-    if not is_ours(rule):
-        return False
-    if rule.loss is None:
-        return not np.array_equal(1 - np.eye(len(scorer.loss)), scorer.loss)
-    own = np.array(rule.loss, dtype=float)
-    # A frame carries its own labels, and a plain matrix follows the order of `classes`.
-    rows = columns = range(len(own)) if rule.classes is None else rule.classes
-    if hasattr(rule.loss, "columns"):
-        rows, columns = getattr(rule.loss, "index", rule.loss.columns), rule.loss.columns
-    in_order = own[np.ix_(np.argsort(list(rows)), np.argsort(list(columns)))]
-    return not np.array_equal(in_order, scorer.loss)
 
 
 def _is_the_textbook_rule(rule: Any, scorer: Scorer) -> bool:
     listed = rule.classes is None or sorted(rule.classes) == list(range(len(scorer.loss)))
-    return has_unit_grid(rule) and listed and not has_other_loss(rule, scorer)
+    return has_unit_grid(rule) and listed and not has_other_loss(rule, scorer.exact_loss)
 
 
-def exact_excess(rule: Any, scorer: Scorer, loss: Any, n: int, n_bins: int) -> float | None:
+def exact_excess(rule: Any, scorer: Scorer, n: int, n_bins: int) -> float | None:
     """The expectation over training samples of a histogram's excess risk, if it is known."""
     if not _is_the_textbook_rule(rule, scorer) or scorer.cell_costs(n_bins) is None:
         return None
@@ -40,7 +26,7 @@ def exact_excess(rule: Any, scorer: Scorer, loss: Any, n: int, n_bins: int) -> f
             return None
     try:
         risk = theory.histogram_risk(
-            scorer.distribution, n, n_bins, loss=loss, empty=rule.empty, ties=rule.ties
+            scorer.distribution, n, n_bins, loss=scorer.exact_loss, empty=rule.empty, ties=rule.ties
         )
     except ValueError:
         return None

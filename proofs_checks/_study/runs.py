@@ -1,10 +1,12 @@
 """Fit and score every rule at every size, again and again, and keep what each run gave."""
 
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any
 
 import numpy as np
+import sklearn
 from joblib import delayed
 from sklearn.base import clone
 
@@ -12,6 +14,7 @@ from proofs_checks._engine.scoring import Floats, seeded_clone
 from proofs_checks._engine.seeds import derive_seed
 from proofs_checks._study.arguments import is_classifier
 from proofs_checks._study.cache import RunCache
+from proofs_checks._study.losses import in_class_indices
 from proofs_checks._study.scores import Score, Scorer
 from proofs_checks._study.workers import Parcel, as_finished, one_thread
 
@@ -22,10 +25,14 @@ def training_seed(seed: int, n: int, repeat: int) -> int:
 
 
 class Series:
-    """The repeats of one rule at one size. A finished run costs two floats."""
+    """The repeats of one rule at one size. A finished run costs two floats.
 
-    def __init__(self, rule: str, n: int, repeats: int, classifier: Any) -> None:
-        self.rule, self.n, self.repeats, self.classifier = rule, n, repeats, classifier
+    `given` is the user's classifier, and `classifier` the same rule for the classes 0, ..., K - 1.
+    """
+
+    def __init__(self, rule: str, n: int, repeats: int, given: Any, labels: list[Any]) -> None:
+        self.rule, self.n, self.repeats = rule, n, repeats
+        self.given, self.classifier = given, in_class_indices(given, labels)
         self.errors: dict[int, str] = {}
         self.exact = True
         self.n_bins: int | None = None
@@ -48,14 +55,14 @@ class Series:
         return self._scores[:, ~np.isnan(self._scores[0])]
 
 
-def plan(name: str, rule: Any, n: int, repeats: int) -> Series:
+def plan(name: str, rule: Any, n: int, repeats: int, labels: list[Any]) -> Series:
     """The series of a classifier, or of what a function of n returns."""
     if is_classifier(rule):
-        return Series(name, n, repeats, rule)
+        return Series(name, n, repeats, rule, labels)
     try:
         classifier = rule(n)
     except Exception as error:
-        failed = Series(name, n, repeats, None)
+        failed = Series(name, n, repeats, None, labels)
         failed.errors = dict.fromkeys(range(repeats), _describe(error))
         return failed
     if not is_classifier(classifier):
@@ -64,7 +71,7 @@ def plan(name: str, rule: Any, n: int, repeats: int) -> Series:
             "Return a classifier: an object with fit and predict."
         )
     # The function may hand back one object each time, with other parameters set.
-    return Series(name, n, repeats, clone(classifier, safe=False))
+    return Series(name, n, repeats, clone(classifier, safe=False), labels)
 
 
 def complete(
@@ -78,9 +85,9 @@ def complete(
 ) -> None:
     """Give every run its outcome, from the cache where it can."""
     shelves = {
-        index: cache.shelf(one.rule, one.classifier, one.n)
+        index: shelf
         for index, one in enumerate(series)
-        if cache and not one.errors
+        if cache and not one.errors and (shelf := cache.shelf(one.rule, one.classifier, one.n))
     }
     for index, shelf in shelves.items():
         for repeat in range(series[index].repeats):
@@ -91,47 +98,72 @@ def complete(
     progress(done, total)
     if done == total:
         return
-    callers_state = np.random.get_state()
-    try:
-        with closing(as_finished(_tasks(series, scorer, seed), n_jobs)) as outcomes:
-            for index, repeat, outcome in outcomes:
-                series[index].record(repeat, outcome)
-                if cache and isinstance(outcome, Score):
+    tasks = _tasks(series, scorer, seed, cached=set(shelves))
+    differing = set()
+    with _state_restored(), closing(as_finished(tasks, n_jobs)) as outcomes:
+        for index, repeat, outcome, rule in outcomes:
+            series[index].record(repeat, outcome)
+            if index in shelves and isinstance(outcome, Score):
+                if rule in (None, shelves[index].rule):
                     shelves[index].store(training_seed(seed, series[index].n, repeat), outcome)
-                done += 1
-                progress(done, total)
+                else:
+                    differing.add(series[index].rule)
+            done += 1
+            progress(done, total)
+    if differing:
+        warnings.warn(
+            f"Workers held other code or values than this process for {sorted(differing)}, so "
+            "those runs are not kept. A worker imports a module for itself, and does not see later "
+            "changes to it. Make such values parameters of the rule, or run without n_jobs.",
+            UserWarning,
+            stacklevel=3,
+        )
+
+
+@contextmanager
+def _state_restored() -> Iterator[None]:
+    """Runs seed NumPy, and threads that each restore the warning filters leave them mixed up."""
+    state = np.random.get_state()
+    try:
+        with warnings.catch_warnings():
+            yield
     finally:
-        np.random.set_state(callers_state)
+        np.random.set_state(state)
 
 
-def _tasks(series: list[Series], scorer: Scorer, seed: int) -> Iterator[Any]:
-    shared = Parcel(scorer)
+def _tasks(series: list[Series], scorer: Scorer, seed: int, *, cached: set[int]) -> Iterator[Any]:
+    # scikit-learn keeps its settings by thread, and joblib may draw tasks in another.
+    shared = Parcel((scorer, sklearn.get_config()))
     classifiers = [Parcel(one.classifier) for one in series]
     # One repeat of everything at a time: the progress bar moves evenly, and so does the load.
-    for repeat in range(series[0].repeats):
-        for index, one in enumerate(series):
-            if one.awaits(repeat):
-                seeds = training_seed(seed, one.n, repeat), derive_seed(seed, "testing", repeat)
-                yield delayed(_run)(index, repeat, classifiers[index], shared, one.n, *seeds)
+    return (
+        delayed(_run)(index, repeat, classifiers[index], shared, one.n, seed, index in cached)
+        for repeat in range(series[0].repeats)
+        for index, one in enumerate(series)
+        if one.awaits(repeat)
+    )
 
 
 def _run(
     index: int,
     repeat: int,
     classifier: Parcel[Any],
-    shared: Parcel[Scorer],
+    shared: Parcel[tuple[Scorer, dict[str, Any]]],
     n: int,
-    training: int,
-    testing: int,
-) -> tuple[int, int, Score | str]:
+    seed: int,
+    is_cached: bool,
+) -> tuple[int, int, Score | str, str | None]:
+    """Which run this is, its outcome, and for a cache the rule's fingerprint on a worker."""
+    training, testing = training_seed(seed, n, repeat), derive_seed(seed, "testing", repeat)
     try:
-        scorer = shared.open()
+        scorer, settings = shared.open()
         unfitted = classifier.open()
-        with one_thread():
+        key = classifier.fingerprint() if is_cached else None
+        with one_thread(), sklearn.config_context(**settings):
             rule = fitted_rule(unfitted, *scorer.sample(n, training), training)
-            return index, repeat, scorer.score(rule, testing)
+            return index, repeat, scorer.score(rule, testing), key
     except (Exception, SystemExit) as error:
-        return index, repeat, _describe(error)
+        return index, repeat, _describe(error), None
 
 
 def fitted_rule(classifier: Any, X: Floats, y: Any, seed: int) -> Any:

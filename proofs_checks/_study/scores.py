@@ -10,6 +10,7 @@ import numpy as np
 import theory
 from proofs_checks._engine.scoring import Floats, excess_range, excess_risks, loss_array
 from proofs_checks._study.histograms import cell_decisions, cell_table, has_unit_grid, is_histogram
+from theory._loss import Loss
 
 TEST_POINTS = 10_000
 # Kernel methods hold a matrix of test points by training points, so those come in blocks.
@@ -43,7 +44,7 @@ class Truth:
     sharp: bool
 
     @classmethod
-    def of(cls, distribution: theory.Distribution, loss: Any) -> Self:
+    def of(cls, distribution: theory.Distribution, loss: Loss) -> Self:
         matrix = loss_array(loss, distribution.n_classes)
         best = distribution.estimate_bayes_risk(loss=loss)
         tolerance = 1e-11 * np.abs(matrix).max()
@@ -51,15 +52,15 @@ class Truth:
             worst = distribution.estimate_bayes_risk(loss=-matrix)
             if worst.error <= tolerance:
                 return cls(best.value, max(-worst.value - best.value, 0.0), True)
-        return cls(best.value, excess_range(loss, distribution.n_classes), False)
+        return cls(best.value, excess_range(matrix, distribution.n_classes), False)
 
 
 class Scorer:
     """Scores rules on one distribution under one loss. Each worker has one, and it remembers."""
 
-    def __init__(self, distribution: theory.Distribution, loss: Any) -> None:
+    def __init__(self, distribution: theory.Distribution, loss: Loss) -> None:
         self.distribution = distribution
-        self.loss = loss_array(loss, distribution.n_classes)
+        self.exact_loss, self.loss = loss, loss_array(loss, distribution.n_classes)
         self.truth = Truth.of(distribution, loss)
         self._tables: dict[int, Floats | None] = {}
         self._points: tuple[int, Floats, Floats] | None = None

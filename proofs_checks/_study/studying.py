@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from proofs_checks._engine.scoring import loss_array
 from proofs_checks._engine.seeds import Seed, as_seed
 from proofs_checks._engine.versions import versions
 from proofs_checks._study import arguments
@@ -46,7 +45,8 @@ def study(
     repeats : int, default=20
         Independent runs of each rule at each size. All rules see the same samples.
     loss : matrix of shape (K, K), optional
-        Scores the decisions, indexed [true, predicted]. It is not passed on to the classifiers.
+        Scores the decisions, indexed [true, predicted]. A frame is matched to the distribution's
+        classes by its labels. It is not passed on to the classifiers.
     rng : int or Generator, default=0
     n_jobs : int, optional
         Workers of the active joblib backend. The result does not depend on either.
@@ -74,11 +74,11 @@ def study(
     arguments.check_n_jobs(n_jobs)
     sizes = arguments.checked_sizes(sizes, distribution.n_features)
     repeats, seed = arguments.checked_repeats(repeats), as_seed(rng)
-    matrix = loss_array(loss, distribution.n_classes)
+    matrix, labels = distribution._read_loss(loss), list(distribution._labels)
     stored = None if cache is None else RunCache(cache, distribution, matrix)
-    series = [plan(name, rule, n, repeats) for name, rule in rules.items() for n in sizes]
+    series = [plan(name, rule, n, repeats, labels) for name, rule in rules.items() for n in sizes]
 
-    scorer = Scorer(distribution, loss)
+    scorer = Scorer(distribution, matrix)
     report = progress or (lambda done, total: None)
     complete(series, scorer, seed=seed, n_jobs=n_jobs, cache=stored, progress=report)
 
@@ -86,10 +86,10 @@ def study(
     warnings: list[str] = []
     for name in rules:
         own = [one for one in series if one.rule == name and len(one.errors) < repeats]
-        own_rows = [_row(one, scorer, loss) for one in own]
+        own_rows = [_row(one, scorer) for one in own]
         rows += own_rows
         rates.append(_rate(name, own, own_rows) | theoretical_slopes(scorer))
-        warnings += cautions(own, own_rows, scorer, loss) if own else ()
+        warnings += cautions(own, own_rows, scorer) if own else ()
     return Study(
         rows=rows,
         rates=rates,
@@ -99,7 +99,7 @@ def study(
             for i, error in sorted(one.errors.items())
         ],
         warnings=warnings,
-        rules={one.rule: _text(one.classifier) for one in series},
+        rules={one.rule: _text(one.given) for one in series},
         distribution={
             "text": repr(distribution),
             "latex": distribution._repr_latex_().strip("$").removeprefix(r"\displaystyle "),
@@ -107,7 +107,7 @@ def study(
             "n_classes": distribution.n_classes,
             "bayes_risk": scorer.truth.bayes_risk,
         },
-        loss=None if loss is None else matrix.tolist(),
+        loss=None if loss is None else scorer.loss.tolist(),
         repeats=repeats,
         confidence=CONFIDENCE,
         seed=seed,
@@ -115,7 +115,7 @@ def study(
     )
 
 
-def _row(series: Series, scorer: Scorer, loss: Any) -> dict[str, Any]:
+def _row(series: Series, scorer: Scorer) -> dict[str, Any]:
     excess, headroom = series.finished()
     low, high = excess_interval(excess, headroom, scorer.truth.ceiling)
     spread_low, spread_high = np.quantile(excess, [0.1, 0.9]).tolist()
@@ -131,7 +131,7 @@ def _row(series: Series, scorer: Scorer, loss: Any) -> dict[str, Any]:
         "runs": len(excess),
         "spread_low": spread_low,
         "spread_high": spread_high,
-        "exact": n_bins and exact_excess(rule, scorer, loss, n, n_bins),
+        "exact": n_bins and exact_excess(rule, scorer, n, n_bins),
         "envelope": n_bins and envelope(rule, scorer, n, n_bins),
         "n_bins": n_bins,
     }

@@ -10,8 +10,16 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 import theory
-from proofs_checks._engine.scoring import Floats, excess_risks, loss_array
-from proofs_checks._pages.canvas import COLOURS, GREY, INK, dress, given_or_new, legend_below
+from proofs_checks._engine.scoring import Floats, class_indices, excess_risks, loss_array
+from proofs_checks._pages.canvas import (
+    COLOURS,
+    GREY,
+    INK,
+    dress,
+    given_or_new,
+    legend_below,
+    short_label,
+)
 from proofs_checks._study.arguments import check_distribution, is_classifier
 
 _POINTS = 4000
@@ -33,7 +41,8 @@ def posterior(
     distribution : a distribution with one feature
     classifier : fitted, with `eta_hat` or `predict_proba`
     loss : matrix of shape (K, K), optional
-        Sets the Bayes decision. It is not passed on to the classifier.
+        Sets the Bayes decision. A frame is matched to the distribution's classes by its labels.
+        It is not passed on to the classifier.
     """
     _check(distribution, classifier, n_features=1)
     estimate = getattr(classifier, "eta_hat", None) or getattr(classifier, "predict_proba", None)
@@ -43,16 +52,17 @@ def posterior(
             "that estimates the posterior."
         )
     n_classes = distribution.n_classes
-    matrix = loss_array(loss, n_classes)
+    matrix = loss_array(loss, distribution._loss_classes(loss))
+    labels = _labels(distribution, classifier)
     finite = isinstance(distribution, theory.FiniteDistribution)
     if isinstance(distribution, theory.FiniteDistribution):
         x = np.sort(distribution.points[:, 0])
     else:
         x = _centres(*_window(distribution)[0], _POINTS)
     eta = distribution.eta(x[:, None])
-    wrong = _is_wrong(classifier, x[:, None], eta, matrix)
+    wrong = _is_wrong(classifier, x[:, None], eta, matrix, labels)
     eta_hat = np.zeros_like(eta)
-    eta_hat[:, np.asarray(classifier.classes_, dtype=np.intp)] = estimate(x[:, None])
+    eta_hat[:, class_indices(classifier.classes_, labels, "classes_")] = estimate(x[:, None])
 
     ax = given_or_new(ax)
     curves: list[list[tuple[Any, str]]] = []
@@ -97,11 +107,12 @@ def decision_regions(
     classifier : fitted, optional
         By default the regions are those of the Bayes rule.
     loss : matrix of shape (K, K), optional
-        Sets the Bayes decision. If it is given, the boundary for the 0-1 loss is drawn too.
+        As for `posterior`. If it is given, the boundary for the 0-1 loss is drawn too.
     """
     _check(distribution, classifier, n_features=2)
     n_classes = distribution.n_classes
-    matrix = loss_array(loss, n_classes)
+    matrix = loss_array(loss, distribution._loss_classes(loss))
+    labels = _labels(distribution, classifier)
     window = _window(distribution)
     xs, ys = (_centres(*side, _PIXELS) for side in window)
     if isinstance(distribution, theory.FiniteDistribution):
@@ -109,8 +120,9 @@ def decision_regions(
     else:
         X = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     eta = distribution.eta(X)
-    bayes = _decide(eta, matrix)
-    decisions = bayes if classifier is None else np.asarray(classifier.predict(X), dtype=np.intp)
+    decisions = bayes = _decide(eta, matrix)
+    if classifier is not None:
+        decisions = class_indices(classifier.predict(X), labels, "predict(X)")
 
     ax = given_or_new(ax)
     palette = to_rgba_array([COLOURS[k % len(COLOURS)] for k in range(n_classes)])
@@ -118,7 +130,7 @@ def decision_regions(
     if isinstance(distribution, theory.FiniteDistribution):
         ax.scatter(X[:, 0], X[:, 1], c=palette[decisions], s=50, linewidths=0)
         if classifier is not None:
-            wrong = _is_wrong(classifier, X, eta, matrix)
+            wrong = _is_wrong(classifier, X, eta, matrix, labels)
             crosses = ax.scatter(X[wrong, 0], X[wrong, 1], color=INK, marker="x")
             lines.append((crosses, "differs from the Bayes rule"))
     else:
@@ -132,7 +144,10 @@ def decision_regions(
     ax.set(xlim=window[0], ylim=window[1], aspect="auto")
     ax.set_box_aspect(1)
     dress(ax, "$x_1$", "$x_2$", grid=False)
-    classes = [(Patch(color=palette[k]), f"predicts {k}") for k in range(n_classes)]
+    classes = [
+        (Patch(color=colour), f"predicts {short_label(label)}")
+        for colour, label in zip(palette, distribution._labels, strict=True)
+    ]
     legend_below(ax, classes, lines)
     return ax
 
@@ -146,6 +161,13 @@ def _check(distribution: theory.Distribution, classifier: Any, n_features: int) 
         )
     if classifier is not None and not is_classifier(classifier):
         raise ValueError(f"classifier is {reprlib.repr(classifier)}. Give a fitted classifier.")
+
+
+def _labels(distribution: theory.Distribution, classifier: Any) -> list[Any]:
+    """What a classifier calls the classes: as a sample does, or as a table's own data does."""
+    indices, labels = list(range(distribution.n_classes)), list(distribution._labels)
+    seen = set(getattr(classifier, "classes_", indices))
+    return labels if seen <= set(labels) and not seen <= set(indices) else indices
 
 
 def _window(distribution: theory.Distribution) -> list[tuple[float, float]]:
@@ -171,8 +193,11 @@ def _decide(eta: Floats, loss: Floats) -> np.ndarray:
     return len(loss) - 1 - best[:, ::-1].argmax(axis=1)
 
 
-def _is_wrong(classifier: Any, X: Floats, eta: Floats, loss: Floats) -> np.ndarray:
-    return excess_risks(classifier, X.copy(), eta, loss=loss) > 1e-12 * np.abs(loss).max()
+def _is_wrong(
+    classifier: Any, X: Floats, eta: Floats, loss: Floats, labels: list[Any]
+) -> np.ndarray:
+    excess = excess_risks(classifier, X.copy(), eta, loss=loss, classes=labels)
+    return excess > 1e-12 * np.abs(loss).max()
 
 
 def _outline(

@@ -1,17 +1,23 @@
 import json
 import socket
 import threading
+import time
+import warnings
+from contextlib import ExitStack
 
 import joblib
 import numpy as np
 import pytest
+import sklearn
 from sklearn.ensemble import ExtraTreesClassifier
+from threadpoolctl import threadpool_info, threadpool_limits
 from typer.testing import CliRunner
 
 from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifier
 from proofs_checks import study
 from proofs_checks._app import study_command
 from proofs_checks._app.cli import app
+from proofs_checks._study.workers import one_thread
 from theory import named
 
 RULES = {
@@ -20,6 +26,16 @@ RULES = {
     "line": LeastSquaresClassifier(),
     "forest": ExtraTreesClassifier(2),  # random, and given no seed
 }
+CUT_RULE = """
+CUT = 0.5
+
+class Rule:
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return (X[:, 0] > CUT) * 1
+"""
 
 
 def run(**options):
@@ -65,6 +81,70 @@ def cluster():
 def test_every_backend_gives_the_same_study(serial, backend, n_jobs):
     with joblib.parallel_config(backend):
         assert run(n_jobs=n_jobs) == serial
+
+
+class Careless(KNNClassifier):
+    """Changes the warning filters as scikit-learn does, while other threads do the same."""
+
+    def fit(self, X, y):
+        assert sklearn.get_config()["assume_finite"]
+        with warnings.catch_warnings(action="ignore"):
+            time.sleep(len(X) / 1000)
+        sklearn.set_config(working_memory=1)
+        return super().fit(X, y)
+
+
+@pytest.mark.parametrize("n_jobs", [1, 3])
+def test_threads_get_the_callers_settings_and_leave_them_as_they_were(serial, n_jobs):
+    def state():
+        limits = {each["filepath"]: each["num_threads"] for each in threadpool_info()}
+        return limits, [*warnings.filters], str(np.random.get_state()), sklearn.get_config()
+
+    with joblib.parallel_config("threading"), sklearn.config_context(assume_finite=True):
+        before = state()
+        assert study({"c": Careless()}, named("sine"), [10, 30, 50], repeats=1, n_jobs=n_jobs).ok
+        assert state() == before
+
+
+def test_blas_is_restored_whichever_run_ends_last(serial):
+    def blas():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    with threadpool_limits(2), ExitStack() as later:
+        with one_thread():
+            later.enter_context(one_thread())
+        assert blas() == {1}
+        later.close()
+        assert blas() == {2}
+
+
+def test_a_worker_follows_a_constant_that_is_changed_and_changed_back():
+    namespace = {"__name__": "__main__"}
+    exec(CUT_RULE, namespace)
+    found = []
+    for namespace["CUT"] in (0.5, 0.9, 0.9, 0.5):
+        result = study({"cut": namespace["Rule"]()}, named("linear"), [5], repeats=4, n_jobs=2)
+        found.append(result.rows[0]["excess_risk"])
+    assert found == pytest.approx([0, 0.16, 0.16, 0], abs=0.01)
+
+
+class Cut:
+    cut = 0.5
+
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return (X[:, 0] > self.cut) * 1
+
+
+def test_a_run_of_other_code_on_a_worker_is_not_cached(tmp_path, monkeypatch):
+    monkeypatch.setattr(Cut, "cut", 0.9)  # A worker imports this file, and finds 0.5.
+    setting = {"cut": Cut()}, named("linear"), [5]
+    with pytest.warns(UserWarning, match="Workers held other code"):
+        assert study(*setting, repeats=2, n_jobs=2, cache=tmp_path).ok
+    row = study(*setting, repeats=2, cache=tmp_path).rows[0]
+    assert row["excess_risk"] == pytest.approx(0.16, abs=0.01)
 
 
 def test_a_rule_that_draws_from_numpys_global_state_is_reproducible():

@@ -1,13 +1,17 @@
+import abc
 import json
 import os
 import shutil
 import subprocess
 import sys
 import time
+import types
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn import config_context, naive_bayes
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -16,6 +20,7 @@ from estimators import HistogramClassifier, KNNClassifier
 from proofs_checks import study
 from proofs_checks._study import cache
 from proofs_checks._study.fingerprint import fingerprint
+from proofs_checks._study.libraries import package_digest
 from theory import named
 
 SETTING = {"distribution": named("linear"), "sizes": [20, 40], "repeats": 3}
@@ -57,13 +62,39 @@ def test_another_version_runs_again(tmp_path, monkeypatch):
     assert counted(tmp_path)[1] == 6
 
 
-@pytest.mark.parametrize(
-    "damage", [b"", b'{"schema": 1, "sco', b"[]", b"\xff\x00", b'{"schema": 2}']
-)
-def test_a_damaged_file_costs_one_run(tmp_path, damage):
+def score(**changes):
+    fields = {"excess": 0.1, "headroom": 0.1, "exact": False, "n_bins": None}
+    return json.dumps({"schema": 1, "score": fields | changes}).encode()
+
+
+DAMAGE = [
+    *(b"", b'{"schema": 1, "sco', b"[]", b"null", b"\xff\x00", b'{"schema": 2}', b"[" * 10**5),
+    *(b'{"schema": 1, "score": []}', b'{"schema": 1, "score": {"excess": 0.1}}', score(other=1)),
+    *(score(excess=value) for value in (np.nan, np.inf, -0.1, 1e9, "0.1", True, None, [0.1])),
+    *(score(headroom=np.inf), score(exact="yes"), score(n_bins=3), score(n_bins="3")),
+]
+
+
+def test_a_damaged_file_costs_one_run(tmp_path):
     first, _ = counted(tmp_path)
-    next(tmp_path.glob("*/*.json")).write_bytes(damage)
+    path, other = list(tmp_path.glob("*/*.json"))[:2]
+    altered = json.loads(path.read_text())
+    altered["score"]["excess"] += 0.001
+    for damage in (*DAMAGE, json.dumps(altered).encode(), other.read_bytes()):
+        path.write_bytes(damage)
+        assert counted(tmp_path) == (first, 1), damage[:80]
+    assert counted(tmp_path) == (first, 0)
+
+
+def test_a_folder_for_a_file_or_a_file_for_a_folder_is_a_miss(tmp_path):
+    first, _ = counted(tmp_path)
+    path = next(tmp_path.glob("*/*.json"))
+    path.unlink()
+    path.mkdir()
     assert counted(tmp_path) == (first, 1)
+    shutil.rmtree(path.parent)
+    path.parent.touch()
+    assert counted(tmp_path) == (first, 3)
 
 
 def test_a_failure_is_not_stored(tmp_path):
@@ -125,10 +156,81 @@ def test_the_key_follows_a_users_code(old, new, same):
     assert (fingerprint(defined(SOURCE)) == fingerprint(defined(SOURCE.replace(old, new)))) == same
 
 
-def test_a_rule_that_counts_its_own_fits_is_still_found(tmp_path):
-    rule = defined(SOURCE)
-    assert [counted(tmp_path, rule, sizes=[5], repeats=2)[1] for _ in range(2)] == [2, 0]
-    assert type(rule).fits == 2
+SETTINGS = {"cut": 0.5, "calls": 0}
+
+
+class Cut:
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        SETTINGS["calls"] += 1
+        return (X[:, 0] > SETTINGS["cut"]) * 1
+
+
+def test_an_edited_constant_is_run_again(tmp_path, monkeypatch):
+    counted(tmp_path, Cut())
+    monkeypatch.setitem(SETTINGS, "cut", 0.9)
+    assert counted(tmp_path, Cut())[0].rows[0]["excess_risk"] == pytest.approx(0.16, abs=0.01)
+
+
+class Forgetful:
+    def __init__(self):
+        self.cut = 0.5
+
+    def __getstate__(self):
+        return {}
+
+
+def test_the_key_follows_what_is_outside_the_rules_own_code(monkeypatch):
+    holder, built = Forgetful(), abc.ABCMeta("Built", (), {"__module__": "abc", "cut": 0.5})
+    value = (holder, built, GaussianNB(), lambda: os.environ.get("CUT_OF_A_RULE"))
+    keys = [fingerprint(value)]
+    for change in (
+        lambda: setattr(holder, "cut", 0.9),
+        lambda: setattr(built, "cut", 0.9),
+        lambda: monkeypatch.setattr(GaussianNB.__base__, "predict", lambda self, X: 0),
+        lambda: monkeypatch.setattr(naive_bayes, "CUT", 0.9, raising=False),
+        lambda: monkeypatch.setenv("CUT_OF_A_RULE", "0.9"),
+    ):
+        change()
+        keys.append(fingerprint(value))
+    assert len(set(keys)) == 6
+
+
+def test_the_key_follows_every_file_of_an_installed_library(tmp_path, monkeypatch):
+    (tmp_path / "cut.py").write_text("CUT = 0.5")
+    library = types.ModuleType("a_library")
+    library.__path__ = [str(tmp_path)]
+    monkeypatch.setitem(sys.modules, "a_library", library)
+    before = package_digest.__wrapped__("a_library")
+    (tmp_path / "cut.py").write_text("CUT = 0.9")
+    assert package_digest.__wrapped__("a_library") != before
+
+
+def test_other_settings_of_scikit_learn_run_again(tmp_path):
+    counted(tmp_path)
+    with config_context(assume_finite=True):
+        assert counted(tmp_path)[1] == 6
+
+
+@pytest.mark.parametrize(
+    "function",
+    [lambda X: X * globals()["SETTINGS"]["cut"], np.frompyfunc(lambda x: x, 1, 1)],
+    ids=["globals", "frompyfunc"],
+)
+def test_a_rule_that_the_key_cannot_follow_is_not_kept(tmp_path, function):
+    rule = make_pipeline(FunctionTransformer(function), GaussianNB())
+    with pytest.warns(UserWarning, match="cannot tell when the rule 'rule' changes"):
+        result, _ = counted(tmp_path, rule)
+    assert (result.ok, list(tmp_path.iterdir())) == (True, [])
+
+
+def test_the_key_holds_a_loss_by_its_labels(tmp_path):
+    counted(tmp_path, loss=[[0, 1], [3, 0]])
+    frame = pd.DataFrame([[0, 1], [3, 0]], index=[1, 0], columns=[1, 0])
+    assert counted(tmp_path, loss=frame)[1] == 6
+    assert counted(tmp_path, loss=[[0, 3], [1, 0]])[1] == 0
 
 
 def test_the_key_sees_what_a_repr_hides():

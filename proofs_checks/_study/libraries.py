@@ -1,0 +1,52 @@
+"""Tell a library's code from a user's own, and identify the first by its files."""
+
+import hashlib
+import site
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+OWN_PACKAGES = ("theory", "estimators", "proofs_checks")
+
+
+def release(module_name: str) -> str | None:
+    """What identifies the code of a library's module; None if the module is the user's."""
+    package = module_name.partition(".")[0]
+    file = getattr(sys.modules.get(module_name), "__file__", None)
+    if package in OWN_PACKAGES and package in sys.modules:
+        return f"{module_name} {package_digest(package)}"
+    if package in sys.stdlib_module_names and (file is None or _is_installed(file)):
+        return module_name
+    if file and package != "__main__" and _is_installed(file):
+        return f"{module_name} {package_digest(package)}"
+    if file and file.endswith((".so", ".pyd")):
+        return f"{module_name} {sha256(Path(file).read_bytes())}"
+    return None
+
+
+@cache
+def package_digest(package: str) -> str:
+    """A digest of a package's version, its source and the sizes of its compiled modules."""
+    module = sys.modules[package]
+    folders = [Path(folder) for folder in getattr(module, "__path__", ())]
+    sources = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
+    compiled = [
+        file
+        for folder in folders
+        for pattern in ("*.so", "*.pyd")
+        for file in sorted(folder.rglob(pattern))
+    ]
+    digests = [sha256(file.read_bytes()) for file in sources or [Path(str(module.__file__))]]
+    sizes = [file.stat().st_size for file in compiled]
+    return sha256(repr((str(getattr(module, "__version__", "")), digests, sizes)).encode())
+
+
+@cache
+def _is_installed(file: str) -> bool:
+    folders = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+    return any(Path(file).resolve().is_relative_to(Path(folder).resolve()) for folder in folders)
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
