@@ -1,5 +1,6 @@
 """A statement: assumptions and a conclusion, written once in SymPy."""
 
+import pickle
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,10 +10,17 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from theory._digits import all_digits
 from theory._evaluation import as_exact, holds
+from theory._isolation import dumps
+from theory._nested_mod import keep_nested_mod_as_typed
+from theory._trees import with_args
+
+keep_nested_mod_as_typed()
 
 # SymPy simplifies by a symbol's assumptions, so every checker has to see them as formulas.
 _SIGNS = {
+    "zero": sympy.Eq,
     "positive": sympy.Gt,
     "negative": sympy.Lt,
     "nonnegative": sympy.Ge,
@@ -31,8 +39,8 @@ class Statement:
     assuming : SymPy formulas, such as ``(q >= 0, q <= 1)``.
     conclusion : one SymPy formula. Write an equation as ``Eq(a, b)``.
 
-    A symbol may be declared integer, even, odd, positive, negative, nonnegative, nonpositive or
-    nonzero. A float means the decimal typed.
+    A symbol may be declared integer, even, odd, positive, negative, nonnegative, nonpositive, zero
+    or nonzero. A float means the decimal typed.
 
     Examples
     --------
@@ -75,6 +83,7 @@ class Statement:
         declared = [formula for symbol in self.symbols for formula in _declared(symbol)]
         return (*declared, *(each for each in self.assuming if each is not sympy.true))
 
+    @all_digits()
     def violated_at(self, values: Mapping[Any, Any]) -> Boolean | None:
         """Return the first premise, or the conclusion, that is false at these values, or None.
 
@@ -100,17 +109,20 @@ class Statement:
             raise ValueError(f"No value for {', '.join(missing)}. Give one for each symbol.")
         return {symbol: named[symbol.name] for symbol in self.symbols}
 
+    @all_digits()
     def __str__(self) -> str:
         premises = ", ".join(map(_as_text, self.premises))
         return f"if {premises} then {self.conclusion}" if premises else str(self.conclusion)
 
+    @all_digits()
     def __repr__(self) -> str:
         return f"Statement(assuming={self.assuming}, conclusion={self.conclusion})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Unpickling would evaluate the cached premises away.
-        return type(self), (self.assuming, self.conclusion)
+        # SymPy's own pickles would evaluate the formulas again.
+        return _reopen, (type(self), dumps((self.assuming, self.conclusion)))
 
+    @all_digits()
     def _latex(self, printer: Any) -> str:
         premises = r",\; ".join(map(printer._print, self.premises))
         conclusion = printer._print(self.conclusion)
@@ -118,6 +130,10 @@ class Statement:
 
     def _repr_latex_(self) -> str:
         return f"${sympy.latex(self)}$"
+
+
+def _reopen(kind: type[Statement], formulas: bytes) -> Statement:
+    return kind(*pickle.loads(formulas))
 
 
 def _as_formula(part: object) -> Boolean:
@@ -128,9 +144,20 @@ def _as_formula(part: object) -> Boolean:
         )
     if not isinstance(part, Boolean) or isinstance(part, sympy.Symbol):
         raise TypeError(f"{part!r} is not a SymPy formula. Give a relation, such as x <= 1.")
-    exact = part.xreplace({each: _as_typed(each) for each in part.atoms(sympy.Float)})
-    ranges = [e for e in exact.atoms(sympy.Contains) if isinstance(e.args[1], sympy.Interval)]
-    return exact.xreplace({each: each.args[1].as_relational(each.args[0]) for each in ranges})
+    return _plain(part)
+
+
+def _plain(node: sympy.Basic) -> sympy.Basic:
+    """Write floats as rationals and intervals as relations. What was unevaluated stays so."""
+    if isinstance(node, sympy.Float):
+        return _as_typed(node)
+    if not node.has(sympy.Float, sympy.Interval):
+        return node
+    args = tuple(map(_plain, node.args))
+    if isinstance(node, sympy.Contains) and isinstance(args[1], sympy.Interval):
+        return args[1].as_relational(args[0])
+    is_evaluated = not node.is_Relational and node.func(*node.args) == node
+    return node.func(*args) if is_evaluated else with_args(node, args)
 
 
 def _as_typed(number: sympy.Float) -> sympy.Rational:

@@ -31,3 +31,13 @@ def with_args(node: sympy.Basic, args: Sequence[sympy.Basic]) -> sympy.Basic:
     if "_argset" in stored:  # two arguments may have become equal, and in Xor both count
         stored["_argset"] = tuple(args) if node.func is sympy.Xor else frozenset(args)
     return assemble(node.func, args, stored)
+
+
+def all_of(*formulas: sympy.Basic) -> sympy.Basic:
+    if len(formulas) < 2:
+        return formulas[0] if formulas else sympy.true
+    return assemble(sympy.And, formulas, {"_argset": frozenset(formulas)})
+
+
+def negation(formula: sympy.Basic) -> sympy.Basic:
+    return assemble(sympy.Not, [formula], {})

@@ -1,6 +1,7 @@
 """Run a function on cases that Hypothesis draws, and shrink a failing one, reproducibly."""
 
 import contextlib
+import threading
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -11,6 +12,10 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
 _SHRINKING_CALLS = 500
+
+# A run replaces Hypothesis's pool of constants and the state of the global generators, and puts
+# them back. Two threads at once would put back each other's.
+_turn = threading.RLock()
 
 
 class _Failed(Exception):
@@ -48,7 +53,7 @@ def find_failure(
         if failed:
             raise _Failed
 
-    with _without_local_constants(), contextlib.suppress(_Failed, _ShrunkEnough):
+    with _turn, _without_local_constants(), contextlib.suppress(_Failed, _ShrunkEnough):
         check()
 
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
+from theory._digits import all_digits
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def require_statement(candidate: object) -> None:
         )
 
 
+@all_digits()
 def describe_error(error: BaseException) -> str:
     """Return the exception and the line that raised it, without the frames in between."""
     place = ""

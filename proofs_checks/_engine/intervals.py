@@ -7,6 +7,9 @@ holds for an average over stakes, which saves choosing one. The interval is the 
 which neither that bet nor its mirror image has won, and it may be looked at after every draw.
 """
 
+import math
+from fractions import Fraction
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import logsumexp
@@ -15,6 +18,7 @@ from scipy.special import logsumexp
 _STAKES = np.array([1.0, 0.9, 0.7, *(0.5 * 0.6 ** np.arange(15))])
 _WEIGHTS = np.array([6.0, 2.0, 2.0, *np.ones(15)]) / 25
 _NODES = 256
+_ROUNDING = Fraction(1, 2**42)  # far above the relative error of scaling the values and of the bets
 
 
 def mean_interval(
@@ -30,11 +34,20 @@ def mean_interval(
         raise ValueError(f"The value {outside[0]} lies outside the stated bounds [{low}, {high}].")
     if not sample.size or low == high:
         return low, high
-    nodes, counts = _tally((sample - low) / (high - low))
-    return (
-        low + (high - low) * _least_mean(nodes, counts, alpha / 2),
-        high - (high - low) * _least_mean(1 - nodes, counts, alpha / 2),
+    shrink = 1.0 if math.isfinite(high - low) else 0.5
+    nodes, counts = _tally((sample * shrink - low * shrink) / (high * shrink - low * shrink))
+    above, below = (
+        Fraction(_least_mean(each, counts, alpha / 2)) * (1 - _ROUNDING)
+        for each in (nodes, 1 - nodes)
     )
+    below = max(below - Fraction(1, 2**50), Fraction(0))  # the error of 1 - nodes is absolute
+    span = Fraction(high) - Fraction(low)
+    return _round_down(Fraction(low) + span * above), 0 - _round_down(span * below - Fraction(high))
+
+
+def _round_down(value: Fraction) -> float:
+    nearest = float(value)
+    return nearest if nearest <= value else math.nextafter(nearest, -math.inf)
 
 
 def _tally(sample: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

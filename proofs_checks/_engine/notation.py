@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import sympy
 from flint import fmpq
 
+from theory._digits import all_digits
 
+
+@all_digits()
 def write_value(value: object) -> str:
-    """Write a value in full. `str` refuses integers past 4,300 digits, which exact sums reach."""
-    if isinstance(value, sympy.Rational):
-        return str(fmpq(int(value.p), int(value.q)))
     return str(value)
 
 
@@ -27,8 +27,8 @@ def show_value(value: object) -> str:
     text = write_value(value)
     if len(text) <= 12 or not isinstance(value, sympy.Expr):
         return text
-    decimal = f"about {value.evalf(17)}"
-    return f"{text} ({decimal})" if len(text) <= 80 else decimal
+    rounded = f"about {value.evalf(17)}"
+    return f"{text} ({rounded})" if len(text) <= 80 else rounded
 
 
 def show_point(point: Mapping[str, object]) -> str:

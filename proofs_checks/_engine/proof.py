@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from proofs_checks._engine.evidence import Evidence, Run, require_statement
+from proofs_checks._engine.notation import show_point
 from proofs_checks._engine.prover import TIMEOUT, prove
 from proofs_checks._engine.results import Outcome
 from theory import Statement
 
 _MAX_TIMEOUT = 1e6
+_SEVERITY = ("proved", "passed", "inconclusive", "refuted", "error")
 
 
 @dataclass(frozen=True, init=False)
@@ -19,7 +21,8 @@ class Proof(Evidence):
     Parameters
     ----------
     *statements : what to prove, such as one statement for each number of classes, or a lemma.
-        By default, the claim's own. A claim is "proved" only if its own statement is among them.
+        By default, the claim's own. A claim is "proved" only if its own statement is among them,
+        and only its own can refute it: another that is false leaves it "inconclusive".
     scope : how far the proof reaches, such as "K = 2..8" or "key step".
     timeout : seconds for each statement.
 
@@ -53,12 +56,18 @@ class Proof(Evidence):
         outcomes = {}
         for statement in self.statements or (run.statement,):
             outcomes[statement] = outcome = prove(statement, timeout=self.timeout).outcome
-            if outcome.status in ("refuted", "error"):
-                break
-        failed = [each for each in outcomes if outcomes[each].status != "proved"]
-        if failed:
-            outcome, is_own = outcomes[failed[-1]], failed[-1] == run.statement
-            return outcome if is_own else replace(outcome, formula=str(failed[-1]))
+            if statement == run.statement and outcome.status == "refuted":
+                return outcome
+        worst = max(outcomes, key=lambda each: _SEVERITY.index(outcomes[each].status))
+        outcome = outcomes[worst]
+        if outcome.status == "refuted":
+            where = show_point(outcome.counterexample or {})
+            detail = (
+                f"this lemma is false{where and ' at '}{where}, which does not refute the claim"
+            )
+            return Outcome(self.kind, "inconclusive", self.scope, detail, str(worst))
+        if outcome.status != "proved":
+            return outcome if worst == run.statement else replace(outcome, formula=str(worst))
         return Outcome(
             self.kind,
             "proved",

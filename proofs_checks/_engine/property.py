@@ -20,6 +20,7 @@ from proofs_checks._engine.evidence import (
 )
 from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
+from theory._digits import all_digits
 from theory._evaluation import as_exact, as_sympy
 
 Values = Mapping[Any, Any]
@@ -122,7 +123,8 @@ class _Trial:
             outcome = Outcome("property", "error", detail=describe_error(error))
         if outcome is None:
             return False
-        text = repr(case)
+        with all_digits():
+            text = repr(case)
         text = text if len(text) <= _CASE_CHARACTERS else f"{text[:_CASE_CHARACTERS]} ..."
         return self.record(replace(outcome, case=text)) and outcome.status != "inconclusive"
 
@@ -142,6 +144,7 @@ class _Trial:
         failures = (self._compare(values) for values in observations)
         return next(filter(None, failures), None)
 
+    @all_digits()
     def _compare(self, values: Values) -> Outcome | None:
         picked = self.statement._pick(values)
         unreal = [symbol.name for symbol, value in picked.items() if _is_not_finite(value)]

@@ -8,6 +8,7 @@ confirmed it exactly, so the solver is trusted for "unsat" alone.
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import sympy
@@ -26,8 +27,10 @@ from proofs_checks._engine.witnesses import (
 )
 from theory import Statement
 from theory._evaluation import Exact
+from theory._isolation import WorkerError, run_within
 
 TIMEOUT = 10.0
+_GRACE_SECONDS = 0.5  # for a solver that is out of time to say so
 _SECOND_OPINION_SECONDS = 2.0
 
 
@@ -42,6 +45,17 @@ class Attempt:
 def prove(
     statement: Statement, *, timeout: float = TIMEOUT, second_opinion: bool = True
 ) -> Attempt:
+    """Prove or refute the statement, in a worker that is killed once the time is up."""
+    try:
+        work = partial(_prove, statement, timeout, second_opinion)
+        return run_within(timeout + _GRACE_SECONDS, work)
+    except TimeoutError as error:
+        return _attempt("inconclusive", f"no proof was found: {error}", worth_searching=True)
+    except (SolverError, WorkerError) as error:
+        return _attempt("error", str(error))
+
+
+def _prove(statement: Statement, timeout: float, second_opinion: bool) -> Attempt:
     deadline = time.monotonic() + timeout
     try:
         plain = without_limits(statement)
@@ -53,8 +67,6 @@ def prove(
         return prover.run()
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)
-    except SolverError as error:
-        return _attempt("error", str(error))
 
 
 def admissible_point(statement: Statement, timeout: float) -> Assignment | None:
@@ -89,13 +101,13 @@ class _Prover:
         answer, point = self.find(translation.counterexample, "refutes")
         if point is not None:
             detail = f"{self._credit()}; the witness is confirmed exactly"
-            return Attempt(refutation("proof", statement, point, detail))
+            return Attempt(refutation("proof", statement, point, detail, self.deadline))
         if answer.verdict != "unsat":
             return self._gave_up("decide it", answer)
         if translation.undefined:
             answer, point = self.find(translation.undefined, "undefined")
             if point is not None:
-                return _attempt("inconclusive", undefined_at(statement, point))
+                return _attempt("inconclusive", undefined_at(statement, point, self.deadline))
             if answer.verdict != "unsat":
                 return self._gave_up("show it defined everywhere", answer)
         answer, point = self.find(translation.admissible, "holds")

@@ -1,10 +1,11 @@
 """What a run found, as data: one Outcome a piece of evidence, one Result a claim, one Report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from proofs_checks._engine.notation import read_value, show_point, write_value
+from proofs_checks._engine.shapes import NUMBER, Each, check_shape
 from proofs_checks._engine.versions import versions as current_versions
 from proofs_checks._pages.files import StrPath, check_writable, write_atomically
 from proofs_checks._pages.formulas import as_latex
@@ -15,6 +16,30 @@ SCHEMA = 1
 Status = Literal["proved", "passed", "refuted", "inconclusive", "error", "skipped", "waived"]
 Expectation = Literal["holds", "refuted"]
 Point = Mapping[str, Any]
+
+_POINT_SHAPE = (Each(str), None)
+_OUTCOME_SHAPE = dict.fromkeys(("kind", "scope", "detail", "formula", "case"), str) | {
+    "status": get_args(Status),
+    "counterexample": _POINT_SHAPE,
+}
+_STATEMENT_SHAPE = {"text": str, "assuming_latex": [str], "conclusion_latex": str}
+_RESULT_SHAPE = dict.fromkeys(("claim", "description", "script"), str) | {
+    "status": get_args(Status),
+    "expect": get_args(Expectation),
+    "statement": (_STATEMENT_SHAPE, None),
+    "evidence": [_OUTCOME_SHAPE],
+    "counterexample": _POINT_SHAPE,
+    "theorems": [str],
+    "seconds": NUMBER,
+}
+_REPORT_SHAPE = {
+    "kind": ("verify", "audit"),
+    "subject": str,
+    "seed": int,
+    "versions": Each(str),
+    "results": [_RESULT_SHAPE],
+    "findings": [{"distribution": str, "summary": str, "rows": [Each((*NUMBER, None))]}],
+}
 
 
 @dataclass(frozen=True)
@@ -150,12 +175,14 @@ class Report:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """Open what `to_dict` or `--json` wrote."""
+        """Open what `to_dict` or `--json` wrote. A ValueError names whatever is malformed."""
+        check_shape(data, {}, "report")
         if data.get("schema") != SCHEMA or "results" not in data:
             raise ValueError(
                 f"Expected a report of schema {SCHEMA}, but got schema {data.get('schema')!r} with "
-                f"keys {sorted(data)}. A report from a later bayesproof needs that version."
+                f"keys {list(data)}. A report from a later bayesproof needs that version."
             )
+        check_shape(data, _REPORT_SHAPE, "report")
         return cls(
             tuple(map(_read_result, data["results"])),
             data["seed"],
@@ -206,17 +233,25 @@ def _read_result(data: Mapping[str, Any]) -> Result:
         claim=data["claim"],
         status=data["status"],
         evidence=tuple(
-            Outcome(**each | {"counterexample": _read_point(each["counterexample"])})
+            Outcome(
+                **_only(each, _OUTCOME_SHAPE)
+                | {"counterexample": _read_point(each["counterexample"])}
+            )
             for each in data["evidence"]
         ),
         counterexample=_read_point(data["counterexample"]),
         expect=data["expect"],
-        statement=data["statement"] and StoredStatement(**data["statement"]),
+        statement=data["statement"]
+        and StoredStatement(**_only(data["statement"], _STATEMENT_SHAPE)),
         description=data["description"],
         seconds=data["seconds"],
         script=data["script"],
         theorems=tuple(data["theorems"]),
     )
+
+
+def _only(data: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    return {key: data[key] for key in keys}
 
 
 def _write_point(point: Point | None) -> dict[str, str] | None:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from numbers import Integral
 
-import cloudpickle
 import joblib
 
 from proofs_checks._engine.claim import Claim, require_unique_names
@@ -19,6 +18,8 @@ from proofs_checks._engine.results import Outcome, Report, Result, Status
 from proofs_checks._engine.search import search
 from proofs_checks._engine.seeds import Seed, as_seed, derive_seed
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET, Statistical
+from proofs_checks._engine.workers import in_workers
+from theory._isolation import dumps
 
 # Gives the function by which a worker gets hold of a claim.
 Pack = Callable[[Claim], Callable[[], Claim]]
@@ -38,7 +39,7 @@ def run_claims(
     samplers = sum(isinstance(each, Statistical) for c in claims for each in c.evidence or ())
     alpha = FALSE_ALARM_BUDGET / max(1, samplers)
     run = partial(_run_claim, seed=seed, max_examples=int(max_examples), alpha=alpha)
-    finished = map(run, claims) if n_jobs is None else _in_workers(run, claims, pack, n_jobs)
+    finished = map(run, claims) if n_jobs is None else _in_parallel(run, claims, pack, n_jobs)
     results = []
     for result in finished:
         results.append(result)
@@ -47,16 +48,16 @@ def run_claims(
     return Report(tuple(results), seed)
 
 
-def _in_workers(
+def _in_parallel(
     run: Callable[[Claim], Result], claims: Sequence[Claim], pack: Pack, n_jobs: int
 ) -> Iterator[Result]:
     """Yield the results in order. Some strategies cannot be pickled: their claims run here."""
     parcels = {}
     for claim in claims:
         with contextlib.suppress(pickle.PicklingError, TypeError, RecursionError):
-            parcels[claim] = cloudpickle.dumps(pack(claim))
-    parallel = joblib.Parallel(n_jobs, return_as="generator", batch_size=1)
-    sent = parallel(joblib.delayed(_run_parcel)(run, parcel) for parcel in parcels.values())
+            parcels[claim] = dumps(pack(claim))
+    tasks = (joblib.delayed(_run_parcel)(run, parcel) for parcel in parcels.values())
+    sent = in_workers(tasks, n_jobs, ordered=True, batch_size=1)
     for claim in claims:
         yield next(sent) if claim in parcels else run(claim)
     yield from sent  # nothing is left, but joblib has to see the end
@@ -120,6 +121,9 @@ def _gather(claim: Claim, run: Run) -> tuple[Status, tuple[Outcome, ...]]:
             outcomes.append(Outcome(piece.kind, "error", detail=describe_error(error)))
     statuses = {outcome.status for outcome in outcomes}
     failures: tuple[Status, ...] = ("refuted", "error", "inconclusive")
-    is_proved = any(isinstance(each, Proof) and each._covers(claim.statement) for each in pieces)
+    is_proved = any(
+        isinstance(piece, Proof) and piece._covers(claim.statement) and outcome.status == "proved"
+        for piece, outcome in zip(pieces, outcomes, strict=True)
+    )
     success: Status = "proved" if is_proved else "passed"
     return next((each for each in failures if each in statuses), success), tuple(outcomes)

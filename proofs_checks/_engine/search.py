@@ -2,14 +2,15 @@
 
 A third of the budget goes on fresh points, and the rest on descents from the best of them. The
 budget counts points and summands, not seconds, so that a seed gives one result on any machine.
+Only a formula that is very costly to evaluate meets the time limit behind it.
 """
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
-
-from flint import ctx
 
 from proofs_checks._engine.evidence import counted
 from proofs_checks._engine.moves import Moves
@@ -19,7 +20,10 @@ from proofs_checks._engine.slack import slack
 from proofs_checks._engine.witnesses import Assignment, examine, refutation, undefined_at
 from theory import Statement
 from theory._evaluation import Evaluator, UndecidedError, UndefinedError, UnsupportedError
+from theory._isolation import run_within
+from theory._precision import working_precision
 
+_SECONDS = 90.0  # up to an effort of 100, and in proportion beyond
 _WORK_PER_EFFORT = 8_000  # summands
 _WORK_PER_POINT = 100
 _MAX_TERMS = 2_500  # at one point
@@ -33,22 +37,37 @@ def search(
     statement: Statement, *, effort: int, rng: int, starts: Sequence[Assignment] = ()
 ) -> Outcome:
     """Return "refuted" with an exact witness, "passed" (tested only) or "inconclusive"."""
-    explorer = _Explorer(statement, Moves(statement, Random(rng)), effort * _WORK_PER_EFFORT)
+    seconds = _SECONDS * max(1, effort / 100)
     try:
-        with ctx.workprec(96):
+        return run_within(seconds, partial(_search, statement, effort, rng, starts, seconds))
+    except TimeoutError as error:
+        return Outcome("search", "inconclusive", detail=f"a point was too costly: {error}")
+
+
+def _search(
+    statement: Statement, effort: int, rng: int, starts: Sequence[Assignment], seconds: float
+) -> Outcome:
+    deadline = time.monotonic() + seconds
+    moves = Moves(statement, Random(rng))
+    explorer = _Explorer(statement, moves, effort * _WORK_PER_EFFORT, deadline - seconds / 3)
+    try:
+        with working_precision(96):
             explorer.explore([*starts, admissible_point(statement, timeout=2) or {}])
     except UnsupportedError as error:
         return Outcome("search", "inconclusive", detail=str(error))
     if explorer.witness is not None:
-        return refutation("search", statement, explorer.witness, "the witness is confirmed exactly")
+        detail = "the witness is confirmed exactly"
+        return refutation("search", statement, explorer.witness, detail, deadline)
     if explorer.undefined is not None:
-        return Outcome("search", "inconclusive", detail=undefined_at(statement, explorer.undefined))
+        detail = undefined_at(statement, explorer.undefined, deadline)
+        return Outcome("search", "inconclusive", detail=detail)
     if not explorer.held:
         detail = "found no point that meets the assumptions and can be decided"
         return Outcome("search", "inconclusive", detail=detail)
     skipped = f"; {explorer.undecided:,} more were too costly or too close to decide"
     detail = f"no counterexample; the least relative slack was {explorer.least + 0:.2g}"
     detail += skipped if explorer.undecided else ""
+    detail += "; the time limit cut the search short" if explorer.work < explorer.budget else ""
     return Outcome("search", "passed", counted(explorer.held, "point"), detail)
 
 
@@ -57,6 +76,7 @@ class _Explorer:
     statement: Statement
     moves: Moves
     budget: int
+    stop_at: float
     work: int = 0
     held: int = 0
     undecided: int = 0
@@ -82,7 +102,8 @@ class _Explorer:
             self._descend(*(queue.pop(min(place, len(queue) - 1)) if queue else ranked[0]))
 
     def _has_budget(self, share: float) -> bool:
-        return self.witness is None and self.work < share * self.budget
+        has_work = self.witness is None and self.work < share * self.budget
+        return has_work and time.monotonic() < self.stop_at
 
     def _descend(self, score: float, point: Assignment) -> None:
         misses, stop = 0, self.work + self.budget / 6
@@ -106,7 +127,8 @@ class _Explorer:
             point = self.moves.complete(free)
         except (UndefinedError, UndecidedError):
             return math.inf
-        at = Evaluator(point, max_terms=self.max_terms, symbolic=self.ties < _SYMBOLIC_TIES)
+        symbolic = self.ties < _SYMBOLIC_TIES
+        at = Evaluator(point, max_terms=self.max_terms, symbolic=symbolic)
         try:
             return self._measure(point, at)
         except UndefinedError:
@@ -118,7 +140,7 @@ class _Explorer:
                 self.max_terms = max(_MAX_TERMS, min(4 * self.max_terms, self.budget // 10))
         finally:
             self.work += at.terms
-            self.ties += at.ties
+            self.ties += at.ties if at.symbolic == symbolic else _SYMBOLIC_TIES  # SymPy gave out
         return math.inf
 
     def _measure(self, point: Assignment, at: Evaluator) -> float:

@@ -9,14 +9,18 @@ be met whatever the symbols are, so they never hide a point. An irrational const
 variable in a narrow enclosure, which can only add points.
 """
 
+import contextlib
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from theory import Statement
 from theory._evaluation import Evaluator, as_sympy
+from theory._precision import working_precision
+from theory._trees import with_args
 
 _MAX_DEGREE = 200
 _MAX_TERMS = 2_000
@@ -224,7 +228,7 @@ class Translation:
 
     def _constant(self, node: sympy.Expr) -> Term:
         try:
-            with ctx.workprec(128):
+            with working_precision(128):
                 value = Evaluator({}).value(node)
                 if isinstance(value, fmpq):
                     return Term(_rational(value))
@@ -241,29 +245,27 @@ class Translation:
         body, *inner, (index, first, last) = node.args
         if not 0 <= last - first < _MAX_TERMS or len(self._terms) > 10 * _MAX_TERMS:
             raise UntranslatableError(f"{node} is empty, or too long to write out")
-        summand = sympy.Sum(body, *inner) if inner else body
+        summand = with_args(node, [body, *inner]) if inner else body
         if any(index in each.variables for each in summand.atoms(sympy.Sum, sympy.Product)):
             raise UntranslatableError(f"the index {index} is bound twice, in {node}")
-        terms = [_substitute(summand, index, i) for i in range(first, last + 1)]
+        terms = [substitute(summand, {index: sympy.Integer(i)}) for i in range(first, last + 1)]
         return self._apply("+", (sympy.S.Zero, *terms))
 
 
-def _substitute(node: sympy.Basic, index: sympy.Symbol, position: int) -> sympy.Basic:
-    """Put a number for an index. Unlike `subs`, this never cancels an undefined factor."""
-    if not node.has(index):
+def substitute(node: sympy.Basic, values: Mapping[sympy.Symbol, sympy.Expr]) -> sympy.Basic:
+    """Put values for symbols. Unlike `subs`, this never cancels an undefined factor."""
+    if node in values:
+        return values[node]
+    if node.free_symbols.isdisjoint(values):
         return node
-    if node == index:
-        return sympy.Integer(position)
-    args = [_substitute(each, index, position) for each in node.args]
-    if isinstance(node, sympy.Expr) and all(each.is_Rational for each in args):
-        try:
-            value = Evaluator({index: fmpq(position)}).value(node)
-        except ArithmeticError as error:
-            raise UntranslatableError(f"{error} at {index} = {position}") from error
-        if isinstance(value, fmpq):
-            return as_sympy(value)
-    with sympy.evaluate(False):
-        return node.func(*args)
+    for index in values.keys() & getattr(node, "bound_symbols", ()):
+        raise UntranslatableError(f"{index} is both an index and a symbol of its own, in {node}")
+    changed = with_args(node, [substitute(each, values) for each in node.args])
+    if isinstance(node, sympy.Expr) and all(each.is_Rational for each in changed.args):
+        with contextlib.suppress(ArithmeticError):  # the translation then finds it undefined
+            if isinstance(value := Evaluator({}).value(changed), fmpq):
+                return as_sympy(value)
+    return changed
 
 
 def _all(*conditions: str) -> str:

@@ -1,8 +1,12 @@
 """Evidence by sampling, for a mean that cannot be computed exactly."""
 
+import contextlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
+from functools import partial
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -11,25 +15,34 @@ from numpy.typing import ArrayLike
 
 from proofs_checks._engine.evidence import Evidence, Run, counted, require_statement
 from proofs_checks._engine.intervals import mean_interval
-from proofs_checks._engine.prover import prove
+from proofs_checks._engine.prover import TIMEOUT, prove
 from proofs_checks._engine.results import Outcome
-from proofs_checks._engine.smtlib import Translation, UntranslatableError
-from proofs_checks._engine.witnesses import Assignment, by_name, examine
+from proofs_checks._engine.smtlib import Translation, UntranslatableError, substitute
+from proofs_checks._engine.witnesses import Assignment, Finding, by_name, examine
+from proofs_checks._pages.wording import interval
 from theory import Statement
 from theory._evaluation import as_exact, as_sympy
+from theory._isolation import run_within
+from theory._trees import all_of, negation
 
 FALSE_ALARM_BUDGET = 1e-6
 _FIRST_BATCH = 32
 _GROWTH = 0.3
+_MEAN = sympy.Dummy("mean", real=True)
+_REASONS = {
+    "undecided": "the budget ended before the statement was settled",
+    "inadmissible": "an assumption is false, which does not show that the statement is false",
+}
 
 
 @dataclass(frozen=True)
 class Statistical(Evidence):
     """Sample a bounded variable until a statement about its mean is settled.
 
-    The statement passes once it holds on the whole confidence interval, and is refuted once it
-    fails on all of it. The chance of any wrong verdict in one `verify` is at most 1e-6. An equation
-    can be refuted but never passed: state a tolerance, as in ``Abs(mean - exact) <= tolerance``.
+    The statement passes once it holds on the whole confidence interval, and is refuted once its
+    conclusion fails on all of it. Either needs the assumptions to hold on all of it. The chance of
+    any wrong verdict in one `verify` is at most 1e-6. An equation can be refuted but never passed:
+    state a tolerance, as in ``Abs(mean - exact) <= tolerance``.
 
     Parameters
     ----------
@@ -75,30 +88,41 @@ class Statistical(Evidence):
         statement = self.statement or run.statement
         mean, known = self._symbols(statement, run.subject)
         try:
-            Translation(Statement((), _of_mean(statement, known, mean)[1]))
-        except UntranslatableError as error:
+            question = _Question(statement, known, mean)
+            run_within(TIMEOUT, question.check_reach)
+        except (UntranslatableError, TimeoutError) as error:
             detail = f"it cannot be decided on an interval of {mean}: {error}"
             return Outcome(self.kind, "inconclusive", self.scope, detail)
         rng, sample = np.random.default_rng(run.seed), np.empty(0)
-        while len(sample) < self.max_draws:
+        verdict: Finding = "undecided"
+        while verdict == "undecided" and len(sample) < self.max_draws:
             size = max(_FIRST_BATCH, int(len(sample) * _GROWTH))
             sample = np.append(
                 sample, self._batch(run, rng, min(size, self.max_draws - len(sample)))
             )
             low, high = mean_interval(sample, bounds=self.bounds, alpha=run.alpha)
-            verdict = _on_interval(statement, known, mean, low, high)
-            if verdict is not None:
-                break
+            with contextlib.suppress(TimeoutError):
+                verdict = run_within(TIMEOUT, partial(question.on, *self._exactly(low, high)))
         scope = ", ".join(filter(None, (self.scope, counted(len(sample), "draw"))))
-        detail = f"{mean} lies in [{low:.6g}, {high:.6g}], but for a chance of {run.alpha:.1g}"
-        formula = "" if verdict and statement == run.statement else str(statement)
-        if verdict is None:
-            detail = f"the budget ended before the statement was settled: {detail}"
-            return Outcome(self.kind, "inconclusive", scope, detail, formula)
-        if verdict:
+        detail = f"{mean} lies in {interval(low, high, 6)}, but for a chance of {run.alpha:.1g}"
+        if verdict == "holds":
+            formula = "" if statement == run.statement else str(statement)
             return Outcome(self.kind, "passed", scope, detail, formula)
-        point = by_name(known | {mean: as_exact(np.clip(sample.mean(), low, high))})
-        return Outcome(self.kind, "refuted", scope, detail, formula, point)
+        if verdict == "refutes":
+            point = by_name(
+                known | {mean: as_exact(np.clip((sample / len(sample)).sum(), low, high))}
+            )
+            return Outcome(self.kind, "refuted", scope, detail, str(statement), point)
+        reason = _REASONS[verdict]
+        return Outcome(self.kind, "inconclusive", scope, f"{reason}: {detail}", str(statement))
+
+    def _exactly(self, low: float, high: float) -> tuple[sympy.Rational, sympy.Rational]:
+        """Allow for the rounding of exact draws to floats, but stay within the bounds."""
+        least, most = map(_readings, self.bounds)
+        low, high = (
+            Fraction(end) + side * Fraction(math.ulp(end)) for end, side in ((low, -1), (high, 1))
+        )
+        return sympy.Rational(max(low, min(least))), sympy.Rational(min(high, max(most)))
 
     def _symbols(self, statement: Statement, subject: Any) -> tuple[sympy.Symbol, Assignment]:
         given = self.known(subject) if self.known else {}
@@ -119,26 +143,44 @@ class Statistical(Evidence):
         return batch
 
 
-def _of_mean(
-    statement: Statement, known: Assignment, mean: sympy.Symbol
-) -> tuple[sympy.Symbol, sympy.Basic]:
-    """Return the statement in one plain symbol. SymPy would take a declared sign for granted."""
-    plain = sympy.Dummy(mean.name, real=True)
-    values = {symbol: as_sympy(value) for symbol, value in known.items()} | {mean: plain}
-    parts = (*statement.premises, statement.conclusion)
-    return plain, sympy.And(*(each.xreplace(values) for each in parts))
+def _readings(bound: Any) -> list[Fraction]:
+    """Return what a bound may mean: a float is its binary value, or else the decimal typed."""
+    if isinstance(bound, Rational):
+        return [Fraction(int(bound.numerator), int(bound.denominator))]
+    return [Fraction(float(bound)), Fraction(repr(float(bound)))]
 
 
-def _on_interval(
-    statement: Statement, known: Assignment, mean: sympy.Symbol, low: float, high: float
-) -> bool | None:
-    """Return True or False if the statement is that for every mean in the interval."""
-    ends = [as_exact(low), as_exact(high)]
-    findings = {examine(statement, known | {mean: end}) for end in ends}
-    if findings != {"holds"} and not findings <= {"refutes", "inadmissible"}:
-        return None
-    plain, formula = _of_mean(statement, known, mean)
-    holds = findings == {"holds"}
-    inside = (plain >= as_sympy(ends[0]), plain <= as_sympy(ends[1]))
-    attempt = prove(Statement(inside, formula if holds else ~formula), second_opinion=False)
-    return holds if attempt.outcome.status == "proved" else None
+@dataclass(frozen=True)
+class _Question:
+    """A statement in which only the mean is unknown."""
+
+    statement: Statement
+    known: Assignment
+    mean: sympy.Symbol
+
+    def check_reach(self) -> None:
+        Translation(Statement(self._in_plain_mean(self.statement.premises), sympy.true))
+        Translation(Statement((), *self._in_plain_mean([self.statement.conclusion])))
+
+    def on(self, low: sympy.Rational, high: sympy.Rational) -> Finding:
+        """Return what is found at every mean in the interval, or "undecided"."""
+        first, last = (
+            examine(self.statement, self.known | {self.mean: as_exact(end)}) for end in (low, high)
+        )
+        if first != last or first not in ("holds", "refutes", "inadmissible"):
+            return "undecided"
+        *premises, conclusion = self._in_plain_mean(
+            [*self.statement.premises, self.statement.conclusion]
+        )
+        formula = {
+            "holds": all_of(*premises, conclusion),
+            "refutes": all_of(*premises, negation(conclusion)),
+            "inadmissible": negation(all_of(*premises)),
+        }[first]
+        attempt = prove(Statement((low <= _MEAN, high >= _MEAN), formula), second_opinion=False)
+        return first if attempt.outcome.status == "proved" else "undecided"
+
+    def _in_plain_mean(self, formulas: Iterable[sympy.Basic]) -> list[sympy.Basic]:
+        """What the mean's declaration says has to be shown, so it must not be taken for granted."""
+        values = {symbol: as_sympy(value) for symbol, value in self.known.items()}
+        return [substitute(each, values | {self.mean: _MEAN}) for each in formulas]

@@ -1,5 +1,6 @@
 """Points that refute a statement: confirmed exactly, and made as simple as they will go."""
 
+import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Literal
@@ -31,8 +32,10 @@ def examine(statement: Statement, point: Assignment) -> Finding:
     return "inadmissible" if broken in statement.premises else "refutes"
 
 
-def refutation(kind: str, statement: Statement, point: Assignment, detail: str) -> Outcome:
-    point = simplify(point, lambda trial: examine(statement, trial) == "refutes")
+def refutation(
+    kind: str, statement: Statement, point: Assignment, detail: str, deadline: float
+) -> Outcome:
+    point = simplify(point, _still("refutes", statement, deadline))
     return Outcome(
         kind,
         "refuted",
@@ -43,15 +46,21 @@ def refutation(kind: str, statement: Statement, point: Assignment, detail: str) 
     )
 
 
-def undefined_at(statement: Statement, point: Assignment) -> str:
+def undefined_at(statement: Statement, point: Assignment, deadline: float) -> str:
     """Say what has no value, and where."""
-    point = simplify(point, lambda trial: examine(statement, trial) == "undefined")
+    point = simplify(point, _still("undefined", statement, deadline))
     where = ", ".join(f"{name} = {value}" for name, value in by_name(point).items())
     try:
         statement.violated_at(point)
     except UndefinedError as error:
         return f"{error} at {where}. Add an assumption that rules this out"
     return "the statement is not shown to be defined wherever the assumptions hold"
+
+
+def _still(finding: Finding, statement: Statement, deadline: float) -> Callable[[Assignment], bool]:
+    """A simpler point is not worth the loss of the verdict, so only half the time left is used."""
+    stop = (time.monotonic() + deadline) / 2
+    return lambda trial: time.monotonic() < stop and examine(statement, trial) == finding
 
 
 def by_name(point: Assignment) -> dict[str, sympy.Expr]:

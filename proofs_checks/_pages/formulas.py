@@ -6,6 +6,8 @@ from typing import Any
 import sympy
 from sympy.printing.latex import greek_letters_set
 
+from theory._digits import all_digits
+
 _ACCENTS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "{%s}^{*}"}
 _LETTER = "|".join(["[A-Za-z]", *greek_letters_set, *map(str.title, greek_letters_set)])
 _ACCENTED = re.compile(rf"({_LETTER})_({'|'.join(_ACCENTS)})(?:_([^\W_]+))?")
@@ -13,6 +15,7 @@ _LONG_NUMBER = re.compile(r"(?<![.\w])[1-9][0-9]{6,400}(?![.\w])")
 _INDEXED = re.compile(rf"(?:{_LETTER})(?:{'|'.join(_ACCENTS)})?\d*(?:_[^\W_]+)*")
 
 
+@all_digits()
 def as_latex(formula: Any) -> str:
     r"""As `sympy.latex`, which alone would run words together and make "gap" a subscript.
 

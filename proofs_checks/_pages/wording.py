@@ -1,6 +1,7 @@
 """The sentences and number formats that pages share with the terminal."""
 
 from collections.abc import Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 MINUS = "\N{MINUS SIGN}"
@@ -17,8 +18,15 @@ def risk(value: float | None) -> str:
     return ABSENT if value is None else f"{value:#.3g}" if value else "0"
 
 
-def interval(low: float | None, high: float | None) -> str:
-    return ABSENT if low is None else f"[{risk(low)}, {risk(high)}]"
+def interval(low: float | None, high: float | None, digits: int = 3) -> str:
+    """Rounded outwards, so that what is printed covers what was computed."""
+    if low is None or high is None:
+        return ABSENT
+    ends = (
+        float(Context(digits, rounding).create_decimal(repr(float(end))))
+        for end, rounding in ((low, ROUND_FLOOR), (high, ROUND_CEILING))
+    )
+    return "[{}, {}]".format(*(f"{end:#.{digits}g}" if end else "0" for end in ends))
 
 
 def slope(value: float | None) -> str:

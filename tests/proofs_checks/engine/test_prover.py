@@ -1,11 +1,10 @@
 import os
-import pickle
 import signal
 import threading
 
 import pytest
 import sympy
-from sympy import Abs, Eq, Limit, Max, Min, Ne, Piecewise, Rational, S, Sum, oo, sqrt, symbols
+from sympy import Abs, Eq, Limit, Max, Min, Mod, Ne, Piecewise, Rational, S, Sum, oo, sqrt, symbols
 
 from proofs_checks import Claim, Proof, verify
 from proofs_checks._engine import prover, solvers
@@ -122,25 +121,53 @@ def test_a_lemma_does_not_prove_the_claim():
     result = verify(Claim("c", false, evidence=Proof(lemma, scope="key step"))).results[0]
     assert result.status == "passed"
     assert result.evidence[0].formula == str(lemma)
-    assert verify(Claim("c", lemma, evidence=Proof(lemma, false))).results[0].status == "refuted"
+
+
+@pytest.mark.parametrize("expect", ["holds", "refuted"])
+@pytest.mark.parametrize("with_own", [False, True])
+def test_a_false_lemma_refutes_nothing(expect, with_own):
+    true, lemma = Statement(x >= 0.9, x >= 0.8), Statement((), x >= 1)
+    evidence = Proof(lemma, true) if with_own else Proof(lemma)
+    result = verify(Claim("c", true, evidence=evidence, expect=expect)).results[0]
+    assert (result.status, result.ok, result.counterexample) == ("inconclusive", False, None)
+    assert "lemma is false at x = 0" in result.explain()
+
+
+def test_a_false_lemma_does_not_hide_a_false_statement():
+    own = Statement((), y >= 1)
+    result = verify(Claim("c", own, evidence=Proof(Statement((), x >= 1), own))).results[0]
+    assert (result.status, result.counterexample) == ("refuted", {"y": 0})
+
+
+def test_a_symbol_declared_zero_is_zero():
+    zero = sympy.Symbol("zero", zero=True)
+    assert check(x >= 1, zero <= x).status == "proved"
+    assert check((), zero + x > 0).counterexample == {"x": 0, "zero": 0}
+
+
+def test_nested_remainders_are_checked_as_typed():
+    assert check((), Mod(4 * Mod(j, 3), 12) <= 4).status == "refuted"
+    assert check((), Ne(Mod(2 * Mod(j, 3), 3), 1)).status == "refuted"
+    assert check((), Mod(4 * Mod(j, 3), 12) <= 8).status == "proved"
+
+
+def test_a_float_does_not_get_its_formula_evaluated():
+    ratio = sympy.Mul(0.5, x, 1 / x, evaluate=False)
+    assert "denominator x is 0" in check((), sympy.Ge(ratio, 0.5, evaluate=False)).explain()
+
+
+def test_the_time_limit_covers_more_than_the_solvers():
+    endless = Sum(Sum(sympy.exp(j * n / 10**6), (j, 1, 1400)), (n, 1, 1400))
+    result = check((), x**2 + endless >= x, timeout=0.2)
+    assert (result.status, result.evidence[0].detail) == (
+        "inconclusive",
+        "no proof was found: out of time",
+    )
 
 
 def test_a_time_out_is_inconclusive_and_the_next_proof_works():
     assert check(HARD.assuming, HARD.conclusion, timeout=0.5).status == "inconclusive"
     assert check((), x**2 >= 2 * x - 1).status == "proved"
-
-
-def test_a_solver_that_ignores_its_limit_is_ended():
-    class Endless:
-        def __reduce__(self):
-            return threading.Event.wait, (Unset(),)
-
-    class Unset:
-        def __reduce__(self):
-            return threading.Event, ()
-
-    answer = solvers.ask("sympy", pickle.dumps(Endless()).hex(), seconds=0.1)
-    assert (answer.verdict, answer.reason) == ("unknown", "timeout")
 
 
 def test_ctrl_c_interrupts_a_solver_and_the_next_proof_works():
@@ -170,6 +197,7 @@ def test_cvc5_confirms_a_proof():
     assert check((), x**2 >= 2 * x - 1).evidence[0].detail == "Z3 and cvc5"
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_an_unknown_from_cvc5_is_reported(monkeypatch):
     with_cvc5_saying(monkeypatch, "unknown")
     result = check((), x**2 >= 2 * x - 1)
@@ -177,6 +205,7 @@ def test_an_unknown_from_cvc5_is_reported(monkeypatch):
 
 
 @pytest.mark.parametrize(("verdict", "conclusion"), [("sat", x**2 >= 2 * x - 1), ("unsat", x > 0)])
+@pytest.mark.usefixtures("in_this_process")
 def test_a_contradiction_between_the_solvers_fails_the_run(monkeypatch, verdict, conclusion):
     with_cvc5_saying(monkeypatch, verdict)
     report = verify(Claim("c", Statement((), conclusion)))
@@ -184,6 +213,7 @@ def test_a_contradiction_between_the_solvers_fails_the_run(monkeypatch, verdict,
     assert "contradict" in report.results[0].evidence[0].detail
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_a_wrong_model_is_no_refutation(monkeypatch):
     lie = solvers.Answer("sat", model={"v0": "3"})
     monkeypatch.setattr(prover, "ask", lambda *args, **options: lie)

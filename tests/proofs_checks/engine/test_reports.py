@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,42 @@ def test_a_witness_of_many_digits_is_kept():
     assert "x = about 1.0" in report.results[0].explain()
 
 
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_a_statement_of_many_digits_is_reported(tmp_path, n_jobs):
+    huge, limit = Rational(10**5000 + 1, 10**5000), sys.get_int_max_str_digits()
+    claims = [
+        Claim("proved", Statement(x >= huge, x > 1)),
+        Claim("refuted", Statement(x >= huge, x > huge)),
+        Claim("undefined", Statement(x >= huge, 1 / (x - huge) > 0)),
+        Claim("observed", Statement((), x < huge), evidence=Property([huge], lambda _, c: {x: c})),
+    ]
+    report = verify(*claims, n_jobs=n_jobs)
+    assert [r.status for r in report.results] == ["proved", "refuted", "inconclusive", "refuted"]
+    stored = Report.from_dict(json.loads(json.dumps(report.to_dict())))
+    assert stored.results[1].counterexample == {"x": huge}
+    assert f"1{'0' * 4999}1" in report.results[1].explain()
+    report.to_html(tmp_path / "report.html")
+    assert sys.get_int_max_str_digits() == limit
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda d: d.pop("seed"), "report lacks the key 'seed'"),
+        (lambda d: d.update(results=3), r"report\['results'\] is 3, but should be a list"),
+        (lambda d: d["results"][1].pop("claim"), r"\[1\] lacks the key 'claim'"),
+        (lambda d: d["results"][0].update(status="true"), r"\['status'\] is 'true'.*'proved'"),
+        (lambda d: d["results"][2].update(counterexample={"x": 1}), r"\['x'\] is 1.*text"),
+        (lambda d: d["results"][0]["evidence"].append(None), r"\['evidence'\]\[1\] is None"),
+    ],
+)
+def test_a_malformed_report_is_named(report, spoil, message):
+    data = report.to_dict()
+    spoil(data)
+    with pytest.raises(ValueError, match=message):
+        Report.from_dict(data)
+
+
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
@@ -93,6 +130,7 @@ def test_a_witness_of_many_digits_is_kept():
         (lambda: Claim("c", TRUE, evidence=()), TypeError, "evidence"),
         (lambda: Claim("c", TRUE, evidence=Proof), TypeError, r"Proof\(\)"),
         (lambda: Claim("c", TRUE, expect="false"), ValueError, "expect"),
+        (lambda: Report.from_dict("{}"), ValueError, "should be an object"),
         (lambda: Proof(timeout=0), ValueError, "timeout"),
     ],
 )

@@ -107,3 +107,10 @@ def test_a_search_that_shows_nothing_is_inconclusive(assuming, conclusion, reaso
     result = check(assuming, conclusion, max_examples=5)
     assert result.status == "inconclusive"
     assert reason in result.evidence[-1].detail
+
+
+def test_a_tie_that_sympy_cannot_settle_does_not_hold_up_the_search():
+    statement = Statement((), sympy.cosh(x) <= sympy.exp(x**2 / 2))
+    assert verify(Claim("a", statement)).results[0].status == "passed"
+    with pytest.raises(ArithmeticError, match="neither told apart"):
+        statement.violated_at({x: sympy.Rational(1, 10**999)})

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -5,6 +7,7 @@ from sympy import Eq, Rational, Symbol, log, symbols
 
 from proofs_checks import Claim, Statistical, verify
 from proofs_checks._engine.intervals import mean_interval
+from proofs_checks._pages.wording import interval
 from theory import Statement
 
 mean, exact = symbols("mean exact", real=True)
@@ -27,7 +30,7 @@ def claim(conclusion, draw=uniform, name="c", **options):
         (mean <= 0.5, "inconclusive"),
         (Eq(mean, 0.5), "inconclusive"),
         (abs(mean - 0.5) >= 0.0001, "inconclusive"),  # true at both ends of each interval
-        (Symbol("mean", negative=True) ** 2 < 2, "refuted"),
+        (Symbol("mean", negative=True) ** 2 < 2, "inconclusive"),
     ],
     ids=str,
 )
@@ -85,3 +88,56 @@ def test_tallying_a_large_sample_only_widens_the_interval(monkeypatch):
     full_low, full_high = mean_interval(sample, bounds=(-1, 3), alpha=0.01)
     assert low <= full_low < sample.mean() < full_high <= high
     assert high - low < 1.01 * (full_high - full_low) < 0.04
+
+
+@pytest.mark.parametrize("expect", ["holds", "refuted"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        Statement(mean >= 0.9, mean >= 0.8),
+        Statement(exact > 1, mean >= 0.8),
+        Statement(abs(mean - 0.5) >= 0.001, mean >= 0.8),  # met at both ends of each interval
+    ],
+    ids=str,
+)
+def test_a_false_assumption_refutes_nothing(statement, expect):
+    draws = Statistical(uniform, bounds=(0, 1), known=lambda subject: {exact: 0}, max_draws=200)
+    result = verify(Claim("c", statement, evidence=draws, expect=expect)).results[0]
+    assert (result.status, result.ok) == ("inconclusive", False)
+
+
+def test_a_known_zero_cancels_no_undefined_term():
+    hidden = claim(exact / (2 * mean - 1) <= 1, known=lambda subject: {exact: 0}, max_draws=200)
+    assert verify(hidden).results[0].status == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("value", "bounds", "conclusion"),
+    [
+        (Fraction(1, 3), (0, Fraction(1, 3)), mean >= Rational(1, 3)),
+        (0.3, (0, 0.3), mean >= 0.3),
+        (0.1, (0.1, 1), mean <= 0.1),
+        (10**17 + 1, (10**17, 10**17 + 16), mean >= 10**17 + 1),
+    ],
+    ids=str,
+)
+def test_rounding_refutes_no_true_statement(value, bounds, conclusion):
+    draws = Statistical(lambda subject, rng, size: [value] * size, bounds=bounds, max_draws=500)
+    result = verify(Claim("c", Statement((), conclusion), evidence=draws)).results[0]
+    assert result.status == "inconclusive"
+
+
+def test_an_interval_narrower_than_a_float_still_holds_the_mean():
+    sample = [2.0**53] * 300 + [2.0**53 + 2] * 700
+    assert mean_interval(sample, bounds=(2**53, 2**53 + 2), alpha=0.01) == (2**53, 2**53 + 2)
+
+
+def test_the_widest_bounds_do_not_overflow():
+    low, high = mean_interval([1e308, -1e308] * 50, bounds=(-1e308, 1e308), alpha=0.01)
+    assert -1e308 < low < 0 < high < 1e308
+
+
+def test_a_printed_interval_covers_the_computed_one():
+    assert interval(0.12399, 0.12401) == "[0.123, 0.125]"
+    assert interval(-0.12301, 0.0) == "[-0.124, 0]"
+    assert interval(0.1, 0.3) == "[0.100, 0.300]"

@@ -1,17 +1,9 @@
-"""The program that a solver runs in: one JSON request a line in, one JSON answer a line out.
+"""The calls into Z3 and cvc5.
 
-It is run by path and imports nothing from this package, so that it starts quickly. Solvers overrun
-their own time limits, so a watchdog that needs no interpreter lock ends the process instead.
+A worker is sent these functions whole, so that it starts quickly: it imports only its solver.
 """
 
-import faulthandler
-import json
-import os
-import signal
-import sys
 from typing import Any
-
-GRACE_SECONDS = 0.25
 
 
 def ask_z3(script: str, names: list[str], seconds: float) -> dict[str, Any]:
@@ -55,34 +47,8 @@ def ask_cvc5(script: str, names: list[str], seconds: float) -> dict[str, Any]:
     return {"verdict": "sat" if answer.isSat() else "unsat" if answer.isUnsat() else "unknown"}
 
 
-def ask_sympy(script: str, names: list[str], seconds: float) -> dict[str, Any]:
-    """Return the limit at infinity of the pickled expression in one positive variable."""
-    import pickle
-
-    import sympy
-
-    expression, variable = pickle.loads(bytes.fromhex(script))
-    value = sympy.limit(expression, variable, sympy.oo)
-    return {"verdict": "sat", "model": {"limit": pickle.dumps(value).hex()}}
-
-
-def serve(solver: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    __import__(solver)
-    ask = {"z3": ask_z3, "cvc5": ask_cvc5, "sympy": ask_sympy}[solver]
-    with open(os.devnull, "w") as nowhere:
-        for line in sys.stdin:
-            request = json.loads(line)
-            limit = request["seconds"] + GRACE_SECONDS
-            faulthandler.dump_traceback_later(limit, exit=True, file=nowhere)
-            try:
-                answer = ask(**request)
-            except Exception as error:
-                answer = {"verdict": "unknown", "reason": f"{type(error).__name__}: {error}"}
-            faulthandler.cancel_dump_traceback_later()
-            sys.stdout.write(json.dumps(answer) + "\n")
-            sys.stdout.flush()
-
-
-if __name__ == "__main__":
-    serve(sys.argv[1])
+def consult(solver: str, script: str, names: list[str], seconds: float) -> dict[str, Any]:
+    try:
+        return {"z3": ask_z3, "cvc5": ask_cvc5}[solver](script, names, seconds)
+    except Exception as error:
+        return {"verdict": "unknown", "reason": f"{type(error).__name__}: {error}"}
