@@ -14,7 +14,8 @@ _CACHES = ("_args", "_assumptions", "_mhash")
 
 def attributes(node: sympy.Basic) -> dict[str, Any]:
     """Return what the node's constructor stored beside its arguments."""
-    own, slots = object.__getstate__(node)  # type: ignore[misc]
+    state: Any = object.__getstate__(node)
+    own, slots = state
     return {name: each for name, each in ((own or {}) | slots).items() if name not in _CACHES}
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from proofs_checks._engine.limits import without_limits
+from proofs_checks._engine.limits import with_guessed_limits, without_limits
 from proofs_checks._engine.results import Outcome, Status
 from proofs_checks._engine.smtlib import Translation, UntranslatableError
 from proofs_checks._engine.solvers import Answer, SolverError, ask
@@ -58,7 +58,12 @@ def prove(
 def _prove(statement: Statement, timeout: float, second_opinion: bool) -> Attempt:
     deadline = time.monotonic() + timeout
     try:
-        plain = without_limits(statement)
+        try:
+            plain = without_limits(statement)
+        except UntranslatableError:
+            guessed = with_guessed_limits(statement, timeout + _GRACE_SECONDS)
+            attempt = _Prover(guessed, Translation(guessed), deadline, second_opinion).run()
+            return _on_a_guess(attempt.outcome, guessed)
         prover = _Prover(plain, Translation(plain), deadline, second_opinion)
         if plain is not statement:
             prover.notes.append("limit by leading terms")
@@ -67,6 +72,16 @@ def _prove(statement: Statement, timeout: float, second_opinion: bool) -> Attemp
         return prover.run()
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)
+
+
+def _on_a_guess(outcome: Outcome, guessed: Statement) -> Attempt:
+    """What rests on a limit that was not proved is neither proved nor refuted."""
+    basis = "SymPy's limit, which agrees with evaluation at huge n but is not proved"
+    if outcome.status == "proved":
+        return _attempt("passed", f"it holds with {basis}")
+    if outcome.status == "refuted":
+        return _attempt("inconclusive", f"it reads {guessed}, which is false, with {basis}")
+    return Attempt(outcome)
 
 
 def admissible_point(statement: Statement, timeout: float) -> Assignment | None:

@@ -250,7 +250,7 @@ def _read_result(data: Mapping[str, Any]) -> Result:
     )
 
 
-def _only(data: Mapping[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+def _only(data: Mapping[str, Any], keys: Iterable[str]) -> Any:
     return {key: data[key] for key in keys}
 
 

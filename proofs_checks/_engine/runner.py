@@ -102,8 +102,8 @@ def _run_claim(claim: Claim, seed: int, max_examples: int, alpha: float) -> Resu
 def _try_unaided(run: Run) -> tuple[Status, tuple[Outcome, ...]]:
     try:
         attempt = prove(run.statement)
-        if attempt.outcome.status == "proved":
-            return "proved", (replace(attempt.outcome, scope="pointwise"),)
+        if attempt.outcome.status in ("proved", "passed"):
+            return attempt.outcome.status, (replace(attempt.outcome, scope="pointwise"),)
         if not attempt.worth_searching:
             return attempt.outcome.status, (attempt.outcome,)
         searched = search(run.statement, effort=run.max_examples, rng=run.seed)

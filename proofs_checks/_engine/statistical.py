@@ -119,10 +119,9 @@ class Statistical(Evidence):
     def _exactly(self, low: float, high: float) -> tuple[sympy.Rational, sympy.Rational]:
         """Allow for the rounding of exact draws to floats, but stay within the bounds."""
         least, most = map(_readings, self.bounds)
-        low, high = (
-            Fraction(end) + side * Fraction(math.ulp(end)) for end, side in ((low, -1), (high, 1))
-        )
-        return sympy.Rational(max(low, min(least))), sympy.Rational(min(high, max(most)))
+        lower = max(Fraction(low) - Fraction(math.ulp(low)), min(least))
+        upper = min(Fraction(high) + Fraction(math.ulp(high)), max(most))
+        return sympy.Rational(lower), sympy.Rational(upper)
 
     def _symbols(self, statement: Statement, subject: Any) -> tuple[sympy.Symbol, Assignment]:
         given = self.known(subject) if self.known else {}

@@ -80,7 +80,7 @@ def test_false_statements_get_an_exact_witness(assuming, conclusion, witness):
         ((x > 1,), x**1000 > 1, "past the limit"),
         ((x > sympy.pi, x < 4 * sympy.atan(S.Half) + 4 * sympy.atan(S(1) / 3)), x > 3, "a point"),
         ((), Eq(Limit(1 / ((a - 1) * m + 1), m, oo), 0), "one symbol alone"),
-        ((), Eq(Limit(sympy.sin(sympy.pi * x), x, oo), 0), "more than arithmetic"),
+        ((), Eq(Limit(sympy.sin(sympy.pi * x), x, oo), 0), "finds no limit"),
         ((), Eq(Limit((-1) ** m / m, m, oo), 0), "not shown to be real"),
     ],
     ids=str,
@@ -218,3 +218,12 @@ def test_a_wrong_model_is_no_refutation(monkeypatch):
     lie = solvers.Answer("sat", model={"v0": "3"})
     monkeypatch.setattr(prover, "ask", lambda *args, **options: lie)
     assert check((), x**2 >= 2 * x - 1).status == "inconclusive"
+
+
+@pytest.mark.parametrize("evidence", [None, Proof()], ids=["unaided", "Proof"])
+@pytest.mark.parametrize(("value", "status"), [(1, "passed"), (2, "inconclusive")])
+def test_a_limit_that_is_only_guessed_neither_proves_nor_refutes(evidence, value, status):
+    statement = Statement((), Eq(Limit(m * sympy.sin(1 / m), m, oo), value))
+    result = verify(Claim("c", statement, evidence=evidence)).results[0]
+    assert result.status == status
+    assert "not proved" in result.evidence[0].detail
