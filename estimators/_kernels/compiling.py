@@ -3,20 +3,40 @@
 import contextlib
 import functools
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba import types
+from numba.core import config
+from numba.core.compiler_lock import global_compiler_lock
+
+from estimators._warning_filters import filters_kept
 
 # Without the runtime no array is reference-counted, which would cost more than the inner loops.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
-subroutine = numba.njit(no_cpython_wrapper=True, **_OPTIONS)
-inlined = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+
+@contextlib.contextmanager
+def _compiler_on() -> Iterator[None]:
+    """Set NUMBA_DISABLE_JIT aside: the kernels are made of LLVM vectors, which Python cannot run.
+
+    The user's own functions stay uncompiled.
+    """
+    with global_compiler_lock, filters_kept():
+        config.reload_config()  # Or the compiler would, and undo this.
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT = disabled
+
+
+subroutine = _compiler_on()(numba.njit(no_cpython_wrapper=True, **_OPTIONS))
+inlined = _compiler_on()(numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
 
 
 def reads(dtype: str, ndim: int = 1) -> types.Array:
@@ -38,6 +58,7 @@ def kernel(*signature: types.Type) -> Callable[[Callable[..., Any]], Callable[..
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.cache
+        @_compiler_on()
         def compiled() -> Callable[..., Any]:
             # Numba's cache watches a kernel's own file alone, and so would serve stale code after
             # a change to a subroutine elsewhere. It files its entries under this name.
