@@ -12,7 +12,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from ._decision import Decision
-from ._loss import exact_loss
+from ._loss import categories, exact_loss, warn_of_other_order
 from ._validation import check_features, check_option
 
 
@@ -72,9 +72,11 @@ class PlugInRule(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):
     def _decide(self, X: ArrayLike) -> np.ndarray:
         return self._decision(self.eta_hat(X))
 
-    def _set_classes(self, classes: np.ndarray, listed: Any) -> None:
+    def _set_classes(self, classes: np.ndarray, listed: Any, y: Any = None) -> None:
         check_option(self.ties, "ties", ("last", "first"))
         loss = None if self.loss is None else exact_loss(self.loss, classes, listed)
+        if listed is None:
+            warn_of_other_order(self.loss, classes, categories(y), "y's categories")
         self._decision = Decision(loss, self.ties)
         self.classes_ = classes
 

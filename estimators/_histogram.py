@@ -12,13 +12,14 @@ from ._base import PlugInRule
 from ._cell_counts import CellCounts, count_sample
 from ._decision import frequencies
 from ._grid import MAX_BINS, Grid, automatic_bins, given_intervals, observed_intervals
-from ._labels import describe, encode_labels, join_classes, positions, sorted_classes
+from ._labels import encode_labels, join_classes, named_classes, positions, sorted_classes
 from ._validation import (
     check_features,
     check_n_jobs,
     check_option,
     check_size,
     check_weights,
+    describe,
     drop_weightless,
 )
 
@@ -118,7 +119,8 @@ class HistogramClassifier(PlugInRule):
         if listed is None:
             listed = classes
         elif classes is not None:
-            given, known = sorted_classes(classes), sorted_classes(listed)
+            given = sorted_classes(classes)
+            known = named_classes(listed, given, "classes")
             if given.tolist() != known.tolist():
                 raise ValueError(
                     f"classes is {describe(given)}, but was {describe(known)} before. "
@@ -209,7 +211,7 @@ class HistogramClassifier(PlugInRule):
         X, codes, weights = drop_weightless(X, codes, weights)
         self._listed = listed
         if first:
-            self._set_classes(classes, listed)
+            self._set_classes(classes, listed, y)
             self._set_grid(X, weights)
         if len(X):
             cells = count_sample(self._grid, X, codes, len(classes), weights, self.n_jobs)
@@ -218,7 +220,7 @@ class HistogramClassifier(PlugInRule):
         if first:
             self._set_cells(cells)
         else:
-            self._add(cells, classes)
+            self._add(cells, classes, y)
 
     def _set_grid(self, X: np.ndarray, weights: np.ndarray | None) -> None:
         n_bins = check_size(self.n_bins, "n_bins")
@@ -237,14 +239,14 @@ class HistogramClassifier(PlugInRule):
         totals = cells.counts.sum(axis=0)
         self._empty_votes = totals if self.empty == "prior" else np.ones_like(totals)
 
-    def _add(self, cells: CellCounts, classes: np.ndarray) -> None:
+    def _add(self, cells: CellCounts, classes: np.ndarray, y: Any = None) -> None:
         if self._listed is None:
             joined = join_classes(self.classes_, classes)
         else:
             joined = sorted_classes(self._listed)
         old = self._cells.with_columns(positions(self.classes_, joined, "The model"), len(joined))
         new = cells.with_columns(positions(classes, joined, "The other model"), len(joined))
-        self._set_classes(joined, self._listed)
+        self._set_classes(joined, self._listed, y)
         self._set_cells(old + new)
 
     def _settings(self) -> dict[str, Any]:

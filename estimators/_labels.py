@@ -10,7 +10,10 @@ import numpy as np
 from sklearn.utils.validation import column_or_1d
 
 from ._kernels.rows import group_rows, small_values
+from ._recoding import check_recoding, recoding_hint
 from ._threads import share_rows
+from ._validation import describe
+from ._warning_filters import filters_kept
 
 # Below this many rows a sort is as quick as anything.
 _SORT_BELOW = 512
@@ -26,8 +29,17 @@ def encode_labels(
         if discrete:
             _refuse_continuous(found)
         return found, codes
-    classes = sorted_classes(listed)
+    classes = named_classes(listed, found, "classes")
     return classes, _recode(codes, positions(found, classes, "y"))
+
+
+def named_classes(listed: Any, shown: np.ndarray, source: str) -> np.ndarray:
+    """The sorted classes, which must mean what the labels that y has `shown` do."""
+    classes = sorted_classes(listed)
+    if check_recoding(shown.tolist(), classes.tolist(), source) and set(shown) <= set(classes):
+        # A meta-estimator indexes arrays with the predictions, so True or 1.0 will not do for 1.
+        return np.arange(len(classes))
+    return classes
 
 
 def sorted_classes(listed: Any) -> np.ndarray:
@@ -57,13 +69,9 @@ def positions(labels: np.ndarray, classes: np.ndarray, name: str) -> np.ndarray:
         raise ValueError(
             f"{name} has the unlisted labels {describe(unlisted)}, but classes is "
             f"{describe(classes)}. List every label in classes."
+            + recoding_hint(unlisted, len(classes))
         )
     return np.array([index[label] for label in labels.tolist()], dtype=np.int64)
-
-
-def describe(labels: Any) -> str:
-    shown = [repr(label) for label in np.asarray(labels[:11], dtype=object).tolist()]
-    return f"[{', '.join(shown[:10])}{', ...' * (len(shown) > 10)}]"
 
 
 def _as_array(labels: Any, name: str) -> np.ndarray:
@@ -81,7 +89,8 @@ def _as_labels(y: Any, n_rows: int) -> np.ndarray:
         raise ValueError("This classifier requires y to be passed, but the target y is None.")
     labels = _as_array(y, "y")
     if labels.ndim != 1 or labels.dtype.kind == "c":
-        labels = column_or_1d(labels, warn=True)
+        with filters_kept():
+            labels = column_or_1d(labels, warn=True)
     if len(labels) != n_rows:
         raise ValueError(
             f"X and y have inconsistent numbers of samples: {n_rows} rows and {len(labels)} "

@@ -53,7 +53,7 @@ class LeastSquaresClassifier(PlugInRule):
         with self._all_or_nothing():
             features = check_features(self, X, reset=True)
             classes, codes = encode_labels(y, len(features), self.classes)
-            self._set_classes(classes, self.classes)
+            self._set_classes(classes, self.classes, y)
             weights = check_weights(sample_weight, len(features))
             features, codes, weights = drop_weightless(features, codes, weights)
             self._line = fit_indicators(features, codes, len(classes), weights)

@@ -85,7 +85,7 @@ class KNNClassifier(PlugInRule):
             points = as_doubles(check_features(self, X, reset=True))
             check_finite(points)
             classes, codes = encode_labels(y, len(points), self.classes, self.n_jobs)
-            self._set_classes(classes, self.classes)
+            self._set_classes(classes, self.classes, y)
             self._n_rows = len(points)
             self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if k is None else k
             self._check_enough_rows(self.n_neighbors_)

@@ -12,7 +12,10 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
 from ._base import PlugInRule
-from ._labels import encode_labels, join_classes, positions, sorted_classes
+from ._labels import encode_labels, join_classes, named_classes, positions
+from ._routing import resolve_aliases, routing, weighted_if_the_model_is
+from ._validation import check_weights
+from ._warning_filters import filters_kept
 
 
 def _estimates_probabilities(rule: "PlugInClassifier") -> bool:
@@ -49,7 +52,7 @@ class PlugInClassifier(PlugInRule):
     >>> from sklearn.linear_model import LogisticRegression
     >>> X, y = [[0], [1], [2], [3]], ["well", "well", "ill", "ill"]
     >>> model = FrozenEstimator(LogisticRegression().fit(X, y))
-    >>> rule = PlugInClassifier(model, classes=["well", "ill"], loss=[[0, 1], [3, 0]]).fit(X, y)
+    >>> rule = PlugInClassifier(model, classes=["ill", "well"], loss=[[0, 3], [1, 0]]).fit(X, y)
     >>> rule.predict(X).tolist()
     ['well', 'ill', 'ill', 'ill']
     """
@@ -62,8 +65,11 @@ class PlugInClassifier(PlugInRule):
         self.loss = loss
         self.ties = ties
 
-    def fit(self, X: Any, y: ArrayLike, **fit_params: Any) -> Self:
-        """Fit clones of the estimator, passing on `fit_params` such as `sample_weight`."""
+    @weighted_if_the_model_is
+    def fit(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, **fit_params: Any
+    ) -> Self:
+        """Fit clones of the estimator, passing on `sample_weight` and `fit_params`."""
         if isinstance(self.estimator, type) or not (
             _estimates_probabilities(self)
             or (hasattr(self.estimator, "__sklearn_tags__") and is_regressor(self.estimator))
@@ -72,15 +78,20 @@ class PlugInClassifier(PlugInRule):
                 f"estimator is {self.estimator!r}. Give an instance of a regressor, or of a "
                 "classifier with predict_proba; CalibratedClassifierCV adds that method."
             )
-        with self._all_or_nothing():
+        if sample_weight is not None:
+            fit_params["sample_weight"] = sample_weight
+        fit_params = resolve_aliases(self, fit_params)
+        with self._all_or_nothing(), filters_kept():
             validate_data(self, X, y, skip_check_array=True)
             classes, codes = encode_labels(y, _count_rows(X), self.classes)
+            self._set_classes(self._with_frozen_classes(classes), self.classes, y)
             if _estimates_probabilities(self):
-                self._fit_classifier(X, classes, codes, fit_params)
+                self._fit_classifier(X, classes[codes], fit_params)
             else:
-                self._fit_regressors(X, classes, codes, fit_params)
+                self._fit_regressors(X, codes, fit_params)
         return self
 
+    @filters_kept()
     def eta_hat(self, X: Any) -> np.ndarray:
         """The model's estimate, of shape (n_rows, n_classes). A regressor's may leave [0, 1]."""
         self._check_fitted()
@@ -105,6 +116,10 @@ class PlugInClassifier(PlugInRule):
         """The same as `eta_hat`. It exists only when the estimator has `predict_proba`."""
         return self.eta_hat(X)
 
+    def get_metadata_routing(self) -> Any:
+        """For `fit`, the estimator's requests, unless `set_fit_request` was called on this rule."""
+        return routing(self, super().get_metadata_routing())
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         if hasattr(self.estimator, "__sklearn_tags__") and not isinstance(self.estimator, type):
@@ -115,35 +130,37 @@ class PlugInClassifier(PlugInRule):
                 tags.classifier_tags.multi_class = inner.classifier_tags.multi_class
         return tags
 
-    def _fit_classifier(
-        self, X: Any, classes: np.ndarray, codes: np.ndarray, fit_params: dict[str, Any]
-    ) -> None:
+    def _with_frozen_classes(self, classes: np.ndarray) -> np.ndarray:
+        """A frozen classifier knows its labels, of which y may show only some."""
+        frozen = isinstance(self.estimator, FrozenEstimator) and _estimates_probabilities(self)
+        if not frozen or self.classes is not None:
+            return classes
+        known = named_classes(self.estimator.classes_, classes, "the frozen model")
+        return join_classes(known, classes)
+
+    def _fit_classifier(self, X: Any, labels: np.ndarray, fit_params: dict[str, Any]) -> None:
+        weights = np.asarray(fit_params.get("sample_weight", 1))
+        counted = labels[weights != 0] if weights.shape == labels.shape else labels
         frozen = isinstance(self.estimator, FrozenEstimator)
-        if frozen and self.classes is None:
-            self._set_classes(join_classes(sorted_classes(self.estimator.classes_), classes), None)
-        else:
-            self._set_classes(classes, self.classes)
-        if not frozen and codes.min() == codes.max():
+        if not frozen and len(counted) and (counted == counted[0]).all():
             # Many classifiers refuse a sample of one class, whose estimate is plain.
-            model = DummyClassifier().fit(X, classes[codes])
+            check_weights(weights, len(labels))  # No model will.
+            model = DummyClassifier().fit(X, np.repeat(counted[:1], len(labels)))
         else:
-            model = clone(self.estimator).fit(X, classes[codes], **fit_params)
+            model = clone(self.estimator).fit(X, labels, **fit_params)
         self.estimators_ = [model]
         self._columns: np.ndarray | None = positions(
             np.asarray(model.classes_), self.classes_, "The estimator"
         )
 
-    def _fit_regressors(
-        self, X: Any, classes: np.ndarray, codes: np.ndarray, fit_params: dict[str, Any]
-    ) -> None:
-        self._set_classes(classes, self.classes)
+    def _fit_regressors(self, X: Any, codes: np.ndarray, fit_params: dict[str, Any]) -> None:
         self._columns = None
         if isinstance(self.estimator, FrozenEstimator):
             self.estimators_ = [self.estimator]
             return
         self.estimators_ = [
             clone(self.estimator).fit(X, (codes == code).astype(np.float64), **fit_params)
-            for code in ([1] if len(classes) == 2 else range(len(classes)))
+            for code in ([1] if len(self.classes_) == 2 else range(len(self.classes_)))
         ]
 
     def _regress(self, X: Any) -> np.ndarray:

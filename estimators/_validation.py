@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
+from ._warning_filters import filters_kept
+
 LARGEST = float(np.finfo(np.float64).max)
 # What NaT becomes as a float.
 _MISSING_TIME = -(2.0**63)
@@ -30,6 +32,11 @@ def typed_number(value: Any, name: str) -> Fraction:
     if abs(number.numerator) > int(LARGEST) * number.denominator:
         raise ValueError(f"{name} contains a number beyond {LARGEST:.1e}. Scale it down.")
     return number
+
+
+def describe(labels: Any, limit: int = 10) -> str:
+    shown = [repr(label) for label in np.asarray(labels[: limit + 1], dtype=object).tolist()]
+    return f"[{', '.join(shown[:limit])}{', ...' * (len(shown) > limit)}]"
 
 
 def is_whole(value: Any) -> bool:
@@ -74,9 +81,10 @@ def check_features(estimator: BaseEstimator, X: Any, *, reset: bool) -> np.ndarr
     if np.ma.is_masked(X):
         raise ValueError("X has masked entries. Drop those rows or impute the values.")
     try:
-        matrix = validate_data(
-            estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
-        )
+        with filters_kept():
+            matrix = validate_data(
+                estimator, X, reset=reset, dtype=[np.float64, np.float32], ensure_all_finite=False
+            )
     except OverflowError as error:
         raise ValueError("X has an integer too large for float64. Scale it down.") from error
     if matrix.min() == _MISSING_TIME and np.asarray(X).dtype.kind in "mMO":

@@ -35,7 +35,8 @@ def test_the_number_of_threads_changes_nothing(n_jobs):
     assert_array_equal(every_threaded_path(n_jobs), every_threaded_path(None))
 
 
-@pytest.mark.parametrize("backend", ["threading", "loky"])
+@pytest.mark.parametrize("backend", ["threading", "loky", "multiprocessing"])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_inside_joblib(backend):
     expected = every_threaded_path(None)
     for answer in Parallel(2, backend=backend)(delayed(every_threaded_path)(2) for _ in range(4)):

@@ -86,9 +86,15 @@ def test_a_loss_is_the_decimal_typed(loss, ties, label):
     [
         {"loss": LOSS},
         {"loss": pd.DataFrame(LOSS, NAMES, NAMES).loc[["c", "a", "b"], ["b", "c", "a"]]},
-        {"loss": pd.DataFrame(LOSS, NAMES, NAMES).reindex([*"abcz"], columns=[*"zabc"])},
+        pytest.param(
+            {"loss": pd.DataFrame(LOSS, NAMES, NAMES).reindex([*"abcz"], columns=[*"zabc"])},
+            marks=pytest.mark.filterwarnings("ignore:loss has the rows"),
+        ),
         {"loss": pl.DataFrame(LOSS[::-1, ::-1], schema=["c", "b", "a"], orient="row")},
-        {"loss": LOSS[np.ix_([2, 0, 1], [2, 0, 1])], "classes": ["c", "a", "b"]},
+        pytest.param(
+            {"loss": LOSS[np.ix_([2, 0, 1], [2, 0, 1])], "classes": ["c", "a", "b"]},
+            marks=pytest.mark.filterwarnings("ignore:loss is read in the order"),
+        ),
     ],
     ids=["matrix", "pandas", "spare labels", "polars", "in the order listed"],
 )
