@@ -1,6 +1,7 @@
 """The built-in claims: the statements of `theory`, with their evidence, in the order reported."""
 
 from . import (
+    approximation,
     binomial,
     bounds,
     catalogue,
@@ -31,6 +32,7 @@ CLAIMS = (
     *binomial.CLAIMS,
     *histogram.CLAIMS,
     *histogram_error.CLAIMS,
+    *approximation.CLAIMS,
     *consistency.CLAIMS,
     *rates.CLAIMS,
     *neighbors.CLAIMS,

@@ -22,9 +22,9 @@ from proofs_checks._engine.statistical import Statistical
 from proofs_checks.strategies import Atoms, Ramps, atoms, ramps
 from theory.statements import histogram as statements
 
+from .approximation import regularity
 from .binomial import LIMIT_SECONDS
 from .families import LINEAR, STEP, TENT, zigzag
-from .histogram_error import regularity
 from .learning import below
 from .problems import EMPTY, LOSSES, TIES, Values, on_cells, unless_default
 from .references import integrals, rules, sampling
@@ -194,12 +194,12 @@ CLAIMS = (
                 examples=[Experiment(LINEAR, 4, 2)],
                 effort=0.05,
             ),
-            near_expected(Experiment(LINEAR, 16, 8), bounds=(0.24, 0.76)),
-            near_expected(Experiment(TENT, 64, 4), bounds=(0.25, 0.75)),
-            near_expected(Experiment(LINEAR, 1024, 32), bounds=(0.24, 0.76)),
             # Each cell has eta_bar = 1/4 or 3/4 and about 256 points, so by Chernoff's bound the
             # excess risk is below 1e-14. A grid with half the bins has eta_bar = 1/2 everywhere.
             below(Fraction(1, 100), 2**15, n_lines=64, n_bins=128, bounds=(0, 1)),
+            near_expected(Experiment(LINEAR, 16, 8), bounds=(0.24, 0.76)),
+            near_expected(Experiment(TENT, 64, 4), bounds=(0.25, 0.75)),
+            near_expected(Experiment(LINEAR, 1024, 32), bounds=(0.24, 0.76)),
         ),
     ),
     Claim(

@@ -13,10 +13,10 @@ from theory.statements import false as statements
 from theory.statements.decision import decision_is_likeliest
 from theory.statements.histogram import one_point_floor_stays
 
+from .approximation import observe_averaging
 from .binomial import LIMIT_SECONDS
 from .consistency import Experiment
 from .families import LINEAR, STEP
-from .histogram_error import observe_averaging
 from .problems import Problem, Values, repeated
 from .rates import observe_one_point_a_cell
 from .references import rules

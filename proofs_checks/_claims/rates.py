@@ -15,10 +15,10 @@ from proofs_checks._engine.property import Property
 from proofs_checks.strategies import Ramps, ramps
 from theory.statements import histogram as statements
 
+from .approximation import regularity
 from .binomial import LIMIT_SECONDS
 from .consistency import MOST_POINTS, Experiment
 from .families import LINEAR, QUARTER, STEP, TENT
-from .histogram_error import regularity
 from .learning import below
 from .problems import Values
 from .references import integrals, rules, sampling

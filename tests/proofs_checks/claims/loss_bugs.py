@@ -17,6 +17,10 @@ def rows_as_columns(loss):
     return type(loss)(loss.entries, loss.columns, loss.columns) if is_indexed else loss
 
 
+def in_order(classes):
+    return classes if isinstance(classes, int) else sorted(classes)
+
+
 BUGS = [
     *(
         Bug(f"the reader of {side} {fault}", CLAIM, reader, spoil)
@@ -27,6 +31,6 @@ BUGS = [
             ("transposes", result(np.transpose)),
         )
     ),
-    Bug("theory sorts listed classes", CLAIM, READERS["theory"], arguments(classes=sorted)),
+    Bug("theory sorts listed classes", CLAIM, READERS["theory"], arguments(classes=in_order)),
     Bug("estimators sort listed classes", CLAIM, READERS["estimators"], arguments(listed=ignored)),
 ]

@@ -38,14 +38,17 @@ Coq proves general forms of many of them: see [what is trusted](trust.md).
 | `m`, `M` | The bins along a feature, and the m^d cells |
 | `N`, `B`, `eta_bar` | A cell's points, those with label 1, and its mean of eta |
 | `L`, `alpha` | eta changes by at most L t^alpha over a distance t |
+| `floor`, `misjudged` | The least excess risk of a rule that is constant on each cell, and Chernoff's bound on what sampling adds to it |
+| Zigzag | X is uniform on [0, 1], and eta runs from 0 to 1 and back in straight lines |
 | `value`, `reference` | What the code returns, and the same number computed independently |
 | Atoms, ramps | Random finite distributions, and ones with a piecewise-linear density and posterior |
 | Real data | The empirical distributions of scikit-learn's iris, wine and breast-cancer data |
 
 An inequality such as `plug_in.excess_le_twice_error` holds for any estimate, however bad, so it
-cannot catch a wrong estimator. The claims with `eq` in their names do that. The tests plant bugs in
-`estimators` and `theory`, and check that each is refuted by a named claim:
-`pytest tests/proofs_checks/claims/test_planted_bugs.py`.
+cannot catch a wrong estimator. The claims with `eq` in their names do that. No answer is too low for
+an upper bound, so many bounds are also tested as equations, on their worst cases. The tests plant
+bugs in `estimators` and `theory`, and check that each fails a named claim:
+`pytest tests/proofs_checks/claims -k planted`.
 """  # noqa: E501
 
 TOPICS = {
