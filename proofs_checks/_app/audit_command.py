@@ -36,7 +36,11 @@ def audit_command(
     ] = None,
     loss: Annotated[
         str | None,
-        typer.Option(metavar="MATRIX", help="Rows are true classes, as in '[[0, 1], [3, 0]]'."),
+        typer.Option(
+            metavar="MATRIX",
+            help="Rows are true classes, as in '[[0, 1], [3, 0]]': sorted, or in the order of the "
+            "classifier's classes parameter.",
+        ),
     ] = None,
     waive: Annotated[
         list[str] | None,

@@ -6,14 +6,23 @@ product rounds differently at another size, which can tip a tie. A randomised ru
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from proofs_checks._audit.problems import take
-from proofs_checks._audit.trial import Contract, Inapplicable, Randomised, Refusal, Trial, Violation
+from proofs_checks._audit.tables import take
+from proofs_checks._audit.trial import (
+    Call,
+    Contract,
+    Excused,
+    Inapplicable,
+    Refusal,
+    Trial,
+    Violation,
+)
 
 _NUDGE = 1e-5
 _NUDGES = 16
@@ -21,8 +30,7 @@ _COPIES = 20_000
 _REPEATS = 24
 
 _COMPARE = """\
-together = np.asarray(classifier.{method}(deepcopy(queries)))[{row}]
-alone = np.asarray(classifier.{method}(_safe_indexing(queries, [{row}])))
+together = batch[{row}]
 print("in the batch", together, "alone", alone)
 assert alone.shape == (1, *np.shape(together)), "one row gives another shape"
 assert {agree}, "the answer depends on the batch"\
@@ -42,26 +50,31 @@ def _dependent_row(trial: Trial) -> Violation | None:
 def _compare(trial: Trial, method: str, together: NDArray[Any]) -> Violation | None:
     allowance = trial.rounding if method == "predict_proba" else 0.0
     for row in _suspects(trial, method, together, allowance):
-        query, expected = take(trial.problem.queries, [row]), together[row : row + 1]
+        expected = together[row : row + 1]
         try:
-            alone = trial.ask(method, query)
+            alone = trial.ask(method, [row])
         except Refusal as refusal:
-            return _violation(trial, method, row, "refused", f"alone, {refusal}", 1.0)
+            violation = _violation(trial, trial.calls[-1], row, "refused", f"alone, {refusal}", 1.0)
+            return replace(violation, error=type(refusal.__cause__).__name__)
+        call = trial.calls[-1]
         if alone.shape != expected.shape:
-            return _violation(trial, method, row, "shape", f"alone, shape {alone.shape}", 1.0)
+            return _violation(trial, call, row, "shape", f"alone, shape {alone.shape}", 1.0)
         gap = _distances(method, alone, expected)[0]
         if gap <= allowance or (method == "predict" and _is_tied(trial, row, alone)):
             continue
-        if gap > allowance + 2 * _sensitivity(trial, method, query, alone):
+        if gap > allowance + 2 * _sensitivity(trial, method, row, alone):
             seen = f"{expected.tolist()[0]!r} in the batch, and {alone.tolist()[0]!r} alone"
-            return _violation(trial, method, row, "differs", seen, gap)
+            return _violation(trial, call, row, "differs", seen, gap)
     return None
 
 
-def _violation(trial: Trial, method: str, row: int, kind: str, seen: str, gap: float) -> Violation:
+def _violation(trial: Trial, alone: Call, row: int, kind: str, seen: str, gap: float) -> Violation:
+    method = alone.method
+
     def confirm() -> bool:
-        if kind == "differs" and answers_at_random(trial, method, row):
-            raise Randomised(f"{method} is randomised, so two of its answers need not agree")
+        allowance = trial.rounding if method == "predict_proba" else 0.0
+        if kind == "differs" and answers_at_random(trial, method, row, allowance):
+            raise Excused(f"{method} is randomised, so two of its answers need not agree")
         return True
 
     agree = "np.all(alone[0] == together)"
@@ -71,19 +84,20 @@ def _violation(trial: Trial, method: str, row: int, kind: str, seen: str, gap: f
         f"{method} {kind}",
         f"For row {row} of {trial.problem.n_queries} queries, {method} gives: {seen}.",
         {"difference": gap},
-        _COMPARE.format(method=method, row=row, agree=agree),
+        _COMPARE.format(row=row, agree=agree),
         size=gap,
         confirm=confirm,
+        answers={"batch": trial.call(method), "alone": alone},
     )
 
 
 def _suspects(trial: Trial, method: str, together: NDArray[Any], allowance: float) -> list[int]:
     """The rows worth a call of their own: those that move in other batches, and the two ends."""
-    rows = np.arange(len(together))
+    rows = range(len(together))
     moved = np.zeros(len(rows))
     for batch in (rows[::-1], rows[::2], rows[1::2]) if len(rows) > 2 else ():
         with suppress(Refusal):
-            answers = trial.ask(method, take(trial.problem.queries, batch))
+            answers = trial.ask(method, batch)
             if answers.shape == together[batch].shape:
                 gaps = _distances(method, answers, together[batch])
                 moved[batch] = np.maximum(moved[batch], gaps)
@@ -96,7 +110,8 @@ def _distances(method: str, first: NDArray[Any], second: NDArray[Any]) -> NDArra
         differs = (first != second) & ((first == first) | (second == second))  # NaN equals NaN
         return differs.reshape(len(differs), -1).any(axis=1).astype(np.float64)
     gaps = np.abs(first.astype(np.float64) - second)
-    return np.where(np.isnan(gaps), np.isnan(first) != np.isnan(second), gaps).max(axis=1)
+    gaps = np.where(np.isnan(gaps), np.isnan(first) != np.isnan(second), gaps)
+    return gaps.reshape(len(gaps), -1).max(axis=1)
 
 
 def _is_tied(trial: Trial, row: int, alone: NDArray[Any]) -> bool:
@@ -109,12 +124,12 @@ def _is_tied(trial: Trial, row: int, alone: NDArray[Any]) -> bool:
     return bool(abs(gap) <= trial.rounding * np.ptp(trial.loss))
 
 
-def _sensitivity(trial: Trial, method: str, query: Any, alone: NDArray[Any]) -> float:
+def _sensitivity(trial: Trial, method: str, row: int, alone: NDArray[Any]) -> float:
     """How far the row's answer moves when the row itself moves by a rounding error."""
-    moves = [0.0]
+    moves, query = [0.0], take(trial.problem.queries, [row])
     for nudged in _nudged(query, np.random.default_rng(trial.problem.seed)):
         with suppress(Refusal):
-            if (answer := trial.ask(method, nudged)).shape == alone.shape:
+            if (answer := trial.ask(method, table=nudged)).shape == alone.shape:
                 moves.append(_distances(method, answer, alone)[0])
     return max(moves)
 
@@ -137,19 +152,16 @@ def _nudged(query: Any, rng: np.random.Generator) -> Iterator[Any]:
             yield nudge(query)
 
 
-def answers_at_random(trial: Trial, method: str, row: int) -> bool:
+def answers_at_random(trial: Trial, method: str, row: int, allowance: float) -> bool:
     """Whether the same question gets varying answers, between calls or within one batch."""
-    queries = trial.problem.queries
-    allowance = trial.rounding if method == "predict_proba" else 0.0
     with suppress(Refusal, ValueError):  # a malformed answer is no sign of chance
-        query = take(queries, [row])
-        first = trial.ask(method, query)
+        first = trial.ask(method, [row])
         for _ in range(_REPEATS):
-            if _distances(method, trial.ask(method, query), first).max() > allowance:
+            if _distances(method, trial.ask(method, [row]), first).max() > allowance:
                 return True
         # A generator seeded anew in each call repeats itself, but varies along the batch. Faults
         # vary too, though not to and fro: a quota changes the answer once, a filter at the ends.
-        copies = trial.ask(method, take(queries, np.full(_COPIES, row)))[100:-100]
+        copies = trial.ask(method, [row] * _COPIES)[100:-100]
         return bool((_distances(method, copies[1:], copies[:-1]) > allowance).sum() > 1)
     return False
 

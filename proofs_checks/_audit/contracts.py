@@ -9,27 +9,30 @@ from typing import Any
 from sympy import Rational
 
 from proofs_checks._audit.batches import rows_are_independent
+from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.decisions import plug_in_inequality, predict_eq_bayes_decision
+from proofs_checks._audit.inputs import input_is_unchanged
 from proofs_checks._audit.outputs import (
     predict_returns_labels,
     probabilities_are_valid,
     probabilities_follow_classes,
 )
-from proofs_checks._audit.problems import Problem
-from proofs_checks._audit.scripts import write_script
+from proofs_checks._audit.problems import MANY_CLASSES, SEVERAL_CLASSES, Problem
+from proofs_checks._audit.reproducing import Reproducer, drafts
+from proofs_checks._audit.scores import predict_follows_scores
 from proofs_checks._audit.shrinking import shrink
 from proofs_checks._audit.trial import (
     PLAIN,
     Contract,
+    Excused,
     Inapplicable,
-    Randomised,
     Refusal,
     Trial,
     Violation,
 )
 from proofs_checks._engine.evidence import counted
 from proofs_checks._engine.results import Outcome, Result
-from proofs_checks._engine.scoring import Floats, seeded_clone
+from proofs_checks._engine.scoring import seeded_clone
 
 CONTRACTS = (
     probabilities_are_valid,
@@ -38,6 +41,8 @@ CONTRACTS = (
     predict_eq_bayes_decision,
     rows_are_independent,
     plug_in_inequality,
+    predict_follows_scores,
+    input_is_unchanged,
 )
 
 
@@ -51,7 +56,7 @@ class Tally:
     refusals: list[tuple[tuple[str, ...], Refusal]] = field(default_factory=list)
     demands_met: set[str] = field(default_factory=set)
     excuse: str = ""
-    randomised: bool = False
+    excused: bool = False
     worst: tuple[Problem, Violation] | None = None
 
     def add(self, trial: Trial) -> None:
@@ -69,25 +74,23 @@ class Tally:
             self.refuse(trial.problem, refusal)
         except Inapplicable as reason:
             self.demands_met.update(trial.problem.demands)
-            if not self.randomised:
-                self.excuse, self.randomised = str(reason), isinstance(reason, Randomised)
+            if not self.excused:
+                self.excuse, self.excused = str(reason), isinstance(reason, Excused)
         self.seconds += time.perf_counter() - started
 
     def refuse(self, problem: Problem, refusal: Refusal) -> None:
         self.refusals.append((problem.demands, refusal))
 
 
-def examine(
-    classifier: Any, problem: Problem, loss: Floats | None, tallies: Sequence[Tally]
-) -> None:
+def examine(classifier: Any, problem: Problem, costs: Costs, tallies: Sequence[Tally]) -> None:
     """Fit once, and add what each contract makes of it to its tally."""
     started = time.perf_counter()
     try:
-        trial = Trial(classifier, problem, loss)
+        trial = Trial(classifier, problem, costs)
         try:
-            trial.predictions  # noqa: B018
+            trial.call("predict")
         except Refusal:  # it may refuse only what it has not seen, such as a new category
-            trial = Trial(classifier, problem.asking(range(problem.n_seen)), loss)
+            trial = Trial(classifier, problem.asking(range(problem.n_seen)), costs)
     except Refusal as refusal:
         for tally in tallies:
             tally.refuse(problem, refusal)
@@ -99,28 +102,47 @@ def examine(
         tally.add(trial)
 
 
-def conclude(classifier: Any, tally: Tally, loss: Floats | None, limits: Sequence[str]) -> Result:
+def conclude(
+    classifier: Any, tally: Tally, costs: Costs, limits: Sequence[str], reproducer: Reproducer
+) -> Result:
     """The verdict on one contract, a refutation shrunk. `limits` says what was never drawn."""
-    started = time.perf_counter()
-    script = ""
-    if tally.worst:
-        outcome, script = _refutation(classifier, tally.contract, *tally.worst, loss)
-    else:
-        outcome = _unrefuted(tally, limits)
-    return Result(
-        tally.contract.name,
-        outcome.status,
-        (outcome,),
-        outcome.counterexample,
-        statement=tally.contract.statement,
-        description=tally.contract.description,
-        seconds=tally.seconds + time.perf_counter() - started,
-        script=script,
+    started, contract = time.perf_counter(), tally.contract
+
+    def verdict(outcome: Outcome) -> Result:
+        return Result(
+            contract.name,
+            outcome.status,
+            (outcome,),
+            outcome.counterexample,
+            statement=contract.statement,
+            description=contract.description,
+            seconds=tally.seconds + time.perf_counter() - started,
+        )
+
+    def refit(problem: Problem) -> Violation | None:
+        try:
+            return contract.find(Trial(classifier, problem, costs))
+        except (Refusal, Inapplicable):
+            return None
+
+    if not tally.worst:
+        return verdict(_unrefuted(tally, limits))
+    problem, violation = shrink(*tally.worst, refit)
+    variables = {
+        "classifier": seeded_clone(classifier, problem.seed),
+        "X": problem.X,
+        "y": problem.y,
+        "queries": problem.queries,
+    }
+    return reproducer.attach(
+        verdict(_refutation(*tally.worst, problem, violation)),
+        drafts(variables, problem.seed, violation),
+        violation.error,
     )
 
 
 def _unrefuted(tally: Tally, limits: Sequence[str]) -> Outcome:
-    if tally.randomised or (tally.excuse and not tally.checked):
+    if tally.excused or (tally.excuse and not tally.checked):
         return Outcome("property", "skipped", detail=tally.excuse)
     refusals = [refusal for _, refusal in tally.refusals]
     suspect = [refusal for refusal in refusals if not refusal.deliberate]
@@ -134,6 +156,8 @@ def _unrefuted(tally: Tally, limits: Sequence[str]) -> Outcome:
         )
     asked = Counter(demand for demands, _ in tally.refusals for demand in demands)
     unmet = sorted(asked.keys() - tally.demands_met)
+    if SEVERAL_CLASSES in unmet:
+        unmet = [demand for demand in unmet if demand != MANY_CLASSES]
     scope = ", ".join([counted(tally.checked, "problem"), *limits])
     if refusals:
         scope += f"; {len(refusals)} refused"
@@ -155,17 +179,11 @@ def _commonest(refusals: Sequence[Refusal]) -> str:
 
 
 def _refutation(
-    classifier: Any, contract: Contract, found_on: Problem, found: Violation, loss: Floats | None
-) -> tuple[Outcome, str]:
-    def refit(problem: Problem) -> Violation | None:
-        try:
-            return contract.find(Trial(classifier, problem, loss))
-        except (Refusal, Inapplicable):
-            return None
-
-    problem, violation = shrink(found_on, found, refit)
+    found_on: Problem, found: Violation, problem: Problem, violation: Violation
+) -> Outcome:
+    """Where the fault was first found, and how it shows once it is shrunk."""
     scope = f"{len(found.rows)} of {found_on.n_queries} rows of " if found.rows else ""
-    outcome = Outcome(
+    return Outcome(
         "property",
         "refuted",
         scope + found_on.origin,
@@ -175,12 +193,3 @@ def _refutation(
             [counted(len(problem.y), "training row"), counted(problem.n_queries, "query row")]
         ),
     )
-    variables = {
-        "classifier": seeded_clone(classifier, problem.seed),
-        "X": problem.X,
-        "y": problem.y,
-    }
-    if "queries" in violation.code:
-        variables["queries"] = problem.queries
-    fit = f"np.random.seed({problem.seed})\nclassifier.fit(deepcopy(X), y.copy())\n"
-    return outcome, write_script(variables, fit + violation.code)

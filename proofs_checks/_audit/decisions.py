@@ -5,21 +5,13 @@ from sympy import Rational, symbols
 
 from proofs_checks._audit.batches import answers_at_random
 from proofs_checks._audit.outputs import rows_past, show
-from proofs_checks._audit.trial import Contract, Randomised, Trial, Violation
+from proofs_checks._audit.trial import CLASSES, Call, Contract, Excused, Trial, Violation
 from proofs_checks._engine.scoring import excess_range
 from theory import Statement, regret_bound
 
 risk, least_risk, excess, loss_gap, error, rounding = symbols(
     "risk least_risk excess loss_gap error rounding", real=True
 )
-
-_ASK = """\
-p = np.asarray(classifier.predict_proba(deepcopy(queries)), dtype=float)[{row}]
-label = np.asarray(classifier.predict(deepcopy(queries))).tolist()[{row}]
-classes = np.ravel(getattr(classifier, "classes_", np.unique(y))).tolist()
-print("classes", classes, "probabilities", p, "prediction", repr(label))
-loss = np.array({loss})  # [true, predicted]
-"""
 
 
 def _costlier_decision(trial: Trial) -> Violation | None:
@@ -38,12 +30,13 @@ def _costlier_decision(trial: Trial) -> Violation | None:
         f"predict returns {chosen!r}, but predict_proba gives {show(p[row])} to {trial.classes}: "
         f"the expected loss is {taken[row]:.6g}, where {best!r} has {risks[row].min():.6g}.",
         {"risk": taken[row], "least_risk": risks[row].min(), "rounding": Rational(str(allowance))},
-        _ASK.format(row=row, loss=loss.tolist()) + "risks = p @ loss\n"
+        _reading(trial, row) + "risks = p @ loss\n"
         f"assert risks[classes.index(label)] <= risks.min() + {allowance:g}, "
         '"predict contradicts predict_proba"',
         rows,
         gaps[row] / span,
         confirm=lambda: _probabilities_are_repeatable(trial, row),
+        answers=_answers(trial),
     )
 
 
@@ -75,7 +68,7 @@ def _excess_past_bound(trial: Trial) -> Violation | None:
             "error": errors[row],
             "rounding": Rational(str(allowance)),
         },
-        _ASK.format(row=row, loss=loss.tolist())
+        _reading(trial, row)
         + f"eta = np.array({eta[row].tolist()})  # the bound holds for any posterior\n"
         "risks, decision = eta @ loss, classes.index(label)\n"
         "excess = risks[decision] - risks.min()\n"
@@ -84,6 +77,29 @@ def _excess_past_bound(trial: Trial) -> Violation | None:
         rows,
         overshoot[row] / excess_range(loss, len(loss)),
         confirm=lambda: _probabilities_are_repeatable(trial, row),
+        answers=_answers(trial),
+    )
+
+
+def _answers(trial: Trial) -> dict[str, Call]:
+    return {"probabilities": trial.call("predict_proba"), "predictions": trial.call("predict")}
+
+
+def _reading(trial: Trial, row: int) -> str:
+    """Statements that give a script the row's `p` and `label`, the `classes` and the `loss`."""
+    loss = "loss = 1 - np.eye(len(classes))"
+    if trial.costs.loss is not None:
+        costs = {
+            true: dict(zip(trial.classes, each, strict=True))
+            for true, each in zip(trial.classes, trial.loss.tolist(), strict=True)
+        }
+        loss = (
+            f"costs = {costs}  # [true][predicted]\n"
+            "loss = np.array([[costs[true][each] for each in classes] for true in classes])"
+        )
+    return (
+        f"p, label = probabilities[{row}].astype(float), predictions.tolist()[{row}]\n{CLASSES}\n"
+        f'print("classes", classes, "probabilities", p, "prediction", repr(label))\n{loss}\n'
     )
 
 
@@ -95,8 +111,8 @@ def _allowance(trial: Trial) -> float:
 
 
 def _probabilities_are_repeatable(trial: Trial, row: int) -> bool:
-    if answers_at_random(trial, "predict_proba", row):
-        raise Randomised("predict_proba is randomised, so predict may rest on another draw")
+    if answers_at_random(trial, "predict_proba", row, trial.rounding):
+        raise Excused("predict_proba is randomised, so predict may rest on another draw")
     return True
 
 

@@ -9,7 +9,9 @@ from decimal import ROUND_CEILING, Context
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.domain import Domain
 from proofs_checks._audit.trial import Refusal, fit_clone
 from proofs_checks._engine.intervals import mean_interval
@@ -34,8 +36,9 @@ Interval = tuple[float, float, float]  # the mean, low and high
 class Curve:
     """One classifier's scores on one distribution, at growing n."""
 
-    def __init__(self, classifier: Any, name: str, loss: Floats | None, seed: int) -> None:
-        self.classifier, self.name, self.loss, self._seed = classifier, name, loss, seed
+    def __init__(self, classifier: Any, name: str, costs: Costs, seed: int) -> None:
+        self.classifier, self.name, self._seed = classifier, name, seed
+        self.loss, self.labels = costs.loss, costs.labels
         self.distribution = named(name)
         self.rows: list[dict[str, Any]] = []
         self.refusals: dict[int, Refusal] = {}
@@ -100,22 +103,27 @@ class Curve:
         n_classes = self.distribution.n_classes
         if self.loss is not None and len(self.loss) != n_classes:
             return f"the loss is for {len(self.loss)} classes, and {self.name} has {n_classes}"
+        if self.labels is not None and len(self.labels) < n_classes:
+            return f"the labels are for {len(self.labels)} classes, and {self.name} has {n_classes}"
         negative = bool(self._block(0)[0].min() < 0)
         return domain.objection(n_classes=n_classes, negative=negative, continuous=True)
 
     def _add_row(self, n: int, n_fits: int) -> Floats:
         """Return the processor time of one fit, and that of the scoring."""
         began = time.process_time()
-        self._fits = [
-            fit_clone(self.classifier, *self.distribution.sample(n, rng=seed), seed)
-            for seed in (self.fit_seed(n, repeat) for repeat in range(n_fits))
-        ]
+        self._fits = [self._fit(n, self.fit_seed(n, repeat)) for repeat in range(n_fits)]
         fitted = time.process_time()
         keys = "excess_risk", "low", "high", "posterior_error", "posterior_low", "posterior_high"
         scores = (*self.excess(BLOCKS), *self._posterior_error())
         self.rows.append({"n": n, **dict(zip(keys, scores, strict=True))})
         self._fit_counts.append(n_fits)
         return np.array([(fitted - began) / n_fits, time.process_time() - fitted])
+
+    def _fit(self, n: int, seed: int) -> Any:
+        X, y = self.distribution.sample(n, rng=seed)
+        if self.labels is None:
+            return fit_clone(self.classifier, X, y, seed)
+        return _Coded(fit_clone(self.classifier, X, self.labels[y], seed), self.labels)
 
     def _posterior_error(self) -> Interval | tuple[None, None, None]:
         try:
@@ -172,6 +180,30 @@ class Curve:
             f"n = {n:,} left out as slow (set the sizes to insist)" for n in self._left_out[:1]
         ]
         return "; ".join(parts)
+
+
+class _Coded:
+    """A classifier fitted to labels, seen in a distribution's classes: k is the k-th label."""
+
+    def __init__(self, fitted: Any, labels: NDArray[Any]) -> None:
+        self._fitted = fitted
+        self._codes = {label: code for code, label in enumerate(labels.tolist())}
+
+    @property
+    def classes_(self) -> NDArray[np.intp]:
+        return self._encode(self._fitted.classes_)
+
+    def predict(self, X: Floats) -> NDArray[np.intp]:
+        return self._encode(self._fitted.predict(X))
+
+    def predict_proba(self, X: Floats) -> Any:
+        return self._fitted.predict_proba(X)
+
+    def _encode(self, answers: Any) -> NDArray[np.intp]:
+        labels = np.ravel(answers).tolist()
+        if stray := [label for label in labels if label not in self._codes]:
+            raise ValueError(f"{stray[0]!r} is none of the labels {list(self._codes)}.")
+        return np.reshape([self._codes[label] for label in labels], np.shape(answers))
 
 
 def _fit_count(n: int, largest: int) -> int:

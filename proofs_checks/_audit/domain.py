@@ -10,7 +10,10 @@ from sklearn.utils import get_tags
 
 @dataclass(frozen=True)
 class Domain:
-    """What may be asked of a classifier. One without tags is taken to accept everything."""
+    """What may be asked of a classifier. One without tags is taken to accept everything.
+
+    The tag `categorical` leaves `continuous` in doubt. It is False until a trial shows otherwise.
+    """
 
     tables: bool = True
     single_output: bool = True

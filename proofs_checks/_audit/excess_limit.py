@@ -3,6 +3,7 @@
 from sympy import Rational, Symbol
 
 from proofs_checks._audit.distance import BLOCK, BLOCKS, Curve
+from proofs_checks._audit.reproducing import Reproducer
 from proofs_checks._audit.scripts import write_script
 from proofs_checks._audit.trial import Refusal
 from proofs_checks._engine.results import Outcome, Result, Status
@@ -15,12 +16,12 @@ _SCRIPT = """\
 distribution = named({name!r})
 X, y = distribution.sample({n}, rng={seed})
 np.random.seed({seed})
-classifier.fit(X, y)
+classifier.fit(X, np.array(labels)[y])  # class k, row k of the loss, is labels[k]
 excesses = []
 for seed in range({first_block}, {first_block} + {n_blocks}):
     points, _ = distribution.sample({block}, rng=seed)
     risks = distribution.eta(points) @ loss
-    decisions = np.asarray(classifier.predict(points), dtype=int)
+    decisions = [labels.index(label) for label in np.asarray(classifier.predict(points)).tolist()]
     excesses.append(risks[np.arange(len(risks)), decisions] - risks.min(axis=1))
 excess = np.mean(excesses)
 assert excess <= {limit!r}, f"the excess risk is {{excess:.4g}}"\
@@ -31,7 +32,7 @@ def check_name(distribution: str) -> str:
     return f"audit.excess_risk.{distribution}"
 
 
-def judge(curve: Curve, limit: float | None) -> Result | None:
+def judge(curve: Curve, limit: float | None, reproducer: Reproducer) -> Result | None:
     """The verdict under a limit. Without one, a finding is no check, unless it was skipped."""
     script, crashed = "", any(not each.deliberate for each in curve.refusals.values())
     if not curve.rows and not (crashed and limit is not None):
@@ -44,7 +45,7 @@ def judge(curve: Curve, limit: float | None) -> Result | None:
     else:
         outcome, script = _compare(curve, limit)
     excess_risk = Symbol("excess_risk", real=True)
-    return Result(
+    result = Result(
         check_name(curve.name),
         outcome.status,
         (outcome,),
@@ -52,8 +53,8 @@ def judge(curve: Curve, limit: float | None) -> Result | None:
         statement=None if limit is None else Statement((), excess_risk <= Rational(str(limit))),
         description=f"At the largest n, the excess risk on {curve.name} is at most max_excess.",
         seconds=curve.seconds,
-        script=script,
     )
+    return reproducer.attach(result, [script]) if script else result
 
 
 def _compare(curve: Curve, limit: float) -> tuple[Outcome, str]:
@@ -72,11 +73,12 @@ def _compare(curve: Curve, limit: float) -> tuple[Outcome, str]:
     if low <= limit:
         detail = f"{seen}, too near max_excess = {limit:g} to tell."
         return Outcome("statistical", "inconclusive", scope, detail), ""
-    seed = curve.fit_seed(n)
+    seed, n_classes = curve.fit_seed(n), curve.distribution.n_classes
     script = write_script(
         {
             "classifier": seeded_clone(curve.classifier, seed),
-            "loss": loss_array(curve.loss, curve.distribution.n_classes),
+            "labels": list(range(n_classes)) if curve.labels is None else curve.labels.tolist(),
+            "loss": loss_array(curve.loss, n_classes),
         },
         _SCRIPT.format(
             name=curve.name,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from proofs_checks._audit.problems import take
+from proofs_checks._audit.tables import take
 from proofs_checks._audit.trial import Contract, Inapplicable, Refusal, Trial, Violation
 
 _CLEAR_MAJORITY = 0.9
@@ -15,14 +15,15 @@ _REFITS = 24
 
 def _invalid_probabilities(trial: Trial) -> Violation | None:
     raw, shape = trial.raw_probabilities, (trial.problem.n_queries, len(trial.classes))
-    ask = "p = np.asarray(classifier.predict_proba(queries))\nprint(p)\n"
+    show_it, answers = "print(p)\n", {"p": trial.call("predict_proba")}
     if raw.shape != shape or raw.dtype.kind not in "biuf":
         return Violation(
             "shape",
             f"predict_proba gives {raw.dtype} of shape {raw.shape}, not numbers of shape {shape}.",
             {"invalid_rows": shape[0]},
-            ask + 'assert p.dtype.kind in "biuf", "not numbers"\n'
+            show_it + 'assert p.dtype.kind in "biuf", "not numbers"\n'
             f'assert p.shape == {shape}, "not one column a class"',
+            answers=answers,
         )
     p = trial.probabilities
     faults = {
@@ -36,12 +37,13 @@ def _invalid_probabilities(trial: Trial) -> Violation | None:
                 fault,
                 f"predict_proba returns {show(p[rows[0]])}, which {fault}.",
                 {"invalid_rows": len(rows)},
-                ask + 'assert np.isfinite(p).all(), "not finite"\n'
+                show_it + 'assert np.isfinite(p).all(), "not finite"\n'
                 f'assert p.min() >= -{trial.rounding:g}, "negative"\n'
                 "totals = p.sum(axis=1, dtype=float)\n"
                 f'assert abs(totals - 1).max() <= {trial.rounding:g}, f"totals {{totals}}"',
                 rows,
                 sizes[rows[0]],
+                answers=answers,
             )
     return None
 
@@ -55,6 +57,7 @@ def _misplaced_columns(trial: Trial) -> Violation | None:
             "The fitted classifier has no classes_, so nothing names the columns of predict_proba.",
             {"missing_labels": len(trial.classes)},
             'assert hasattr(classifier, "classes_"), "no classes_"',
+            after=trial.calls[-1] if trial.calls else None,
         )
     # Semi-supervised classifiers read -1 as "no label".
     labels = [label for label in np.unique(trial.problem.y).tolist() if label != -1]
@@ -65,6 +68,7 @@ def _misplaced_columns(trial: Trial) -> Violation | None:
             {"missing_labels": len(missing)},
             "classes = np.ravel(classifier.classes_).tolist()\nprint(classes)\n"
             f'assert classes.count({missing[0]!r}) == 1, "a label is missing or repeated"',
+            after=trial.calls[-1] if trial.calls else None,
         )
     found = _favoured_classes(trial)
     moved = {label: other for label, other in found.items() if label != other}
@@ -76,18 +80,18 @@ def _misplaced_columns(trial: Trial) -> Violation | None:
         f"The training rows of class {label!r} get their highest probability in the column that "
         f"classes_ gives to {other!r}.",
         {"misplaced_columns": len(moved)},
-        "p = np.asarray(classifier.predict_proba(X))\n"
         "favoured = np.asarray(classifier.classes_)[p.argmax(axis=1)]\n"
         'print("labels", y, "likeliest by classes_", favoured)\n'
         f"share = np.mean(favoured[y == {label!r}] == {other!r})\n"
         f'assert share < {_CLEAR_MAJORITY}, "the columns are not in the order of classes_"',
         confirm=lambda: _mix_up_recurs(trial, found),
+        answers={"p": trial.calls[-1]},
     )
 
 
 def _favoured_classes(trial: Trial) -> dict[object, object]:
     """For each label, the class whose column its training rows favour; {} unless one to one."""
-    y, p = trial.problem.y, trial.ask("predict_proba", trial.problem.X)
+    y, p = trial.problem.y, trial.ask("predict_proba", table="X")
     if p.shape != (len(y), len(trial.classes)) or p.dtype.kind not in "biuf":
         raise Inapplicable("predict_proba does not return a number for each row and class")
     found = {}
@@ -112,7 +116,7 @@ def _mix_up_recurs(trial: Trial, found: dict[object, object]) -> bool:
             rows[group] = rng.choice(groups[donor], len(group))
         moved = replace(problem, X=take(problem.X, rows), seed=int(rng.integers(2**31)))
         try:
-            if _favoured_classes(Trial(trial.classifier, moved, None)) != found:
+            if _favoured_classes(Trial(trial.classifier, moved, trial.costs)) != found:
                 return False
         except Refusal:
             return False
@@ -121,27 +125,29 @@ def _mix_up_recurs(trial: Trial, found: dict[object, object]) -> bool:
 
 def _stray_predictions(trial: Trial) -> Violation | None:
     predictions, n = trial.predictions, trial.problem.n_queries
-    ask = "predictions = np.asarray(classifier.predict(queries))\nprint(predictions)\n"
+    show_it, answers = "print(predictions)\n", {"predictions": trial.call("predict")}
     if predictions.shape != (n,):
         return Violation(
             "shape",
             f"predict returns shape {predictions.shape}, not {(n,)}.",
             {"invalid_rows": n},
-            ask + f'assert predictions.shape == {(n,)}, "not one label a row"',
+            show_it + f'assert predictions.shape == {(n,)}, "not one label a row"',
+            answers=answers,
         )
     labels = np.unique(trial.problem.y).tolist()
     if all(label in trial.classes for label in labels):  # it may know classes that y lacks
         labels = trial.classes
-    answers = predictions.tolist()
-    rows = tuple(row for row, answer in enumerate(answers) if answer not in labels)
+    given = predictions.tolist()
+    rows = tuple(row for row, answer in enumerate(given) if answer not in labels)
     if not rows:
         return None
     return Violation(
         "stray",
-        f"predict returns {answers[rows[0]]!r}, but the labels are {labels}.",
+        f"predict returns {given[rows[0]]!r}, but the labels are {labels}.",
         {"invalid_rows": len(rows)},
-        ask + f'assert all(each in {labels} for each in predictions.tolist()), "not a label"',
+        show_it + f'assert all(each in {labels} for each in predictions.tolist()), "not a label"',
         rows,
+        answers=answers,
     )
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, stats
 from scipy.special import softmax
-from sklearn.utils import _safe_indexing
 from sklearn.utils.multiclass import type_of_target
 
+from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.domain import Domain
+from proofs_checks._audit.tables import take
 from proofs_checks._engine.scoring import Floats
 
 _SHAPES = _SCALED, _DISCRETE, _MIXED, _SEPARATED = (
@@ -24,6 +25,9 @@ _SHAPES = _SCALED, _DISCRETE, _MIXED, _SEPARATED = (
 _SIZES = (12, 40, 60, 120, 300)
 _ROUNDS = 3
 _DATA_CUTS = 4
+# As text, the code 10 sorts before 2.
+_MANY = 12
+SEVERAL_CLASSES, MANY_CLASSES = "more than two classes", "more than ten classes"
 # Out of order, of different lengths, and with a capital, so that sorting them matters.
 _WORDS = ("spam", "ham", "Eggs", "toast and jam", "b")
 
@@ -46,6 +50,7 @@ class Problem:
     seed: int
     origin: str
     demands: tuple[str, ...] = ()
+    is_separated: bool = False
 
     def training_on(self, rows: ArrayLike) -> Self:
         return replace(self, X=take(self.X, rows), y=take(self.y, rows), n_seen=0)
@@ -58,13 +63,8 @@ class Problem:
         return len(self.eta)
 
 
-def take(table: Any, rows: ArrayLike) -> Any:
-    """A copy of these rows of an array, a data frame, a sparse matrix or a list."""
-    return _safe_indexing(table, np.asarray(rows, dtype=np.intp))
-
-
 def drawn_problems(
-    domain: Domain, n_classes: int | None, rng: np.random.Generator, *, scale: int = 1
+    domain: Domain, costs: Costs, rng: np.random.Generator, *, scale: int = 1
 ) -> Iterator[Problem]:
     """Every shape of features with every number of classes, several times over.
 
@@ -73,18 +73,31 @@ def drawn_problems(
     counts = (2, 3, 4, 5) if domain.multiclass else (2,) * 4
     schedule = product(range(_ROUNDS), enumerate(_SHAPES), enumerate(counts))
     for index, (lap, (i, shape), (j, count)) in enumerate(schedule):
-        n_labels = n_classes or count
+        n_labels = costs.n_classes or count
         size = max(_SIZES[index % len(_SIZES)], n_labels * (20 if shape == _SEPARATED else 3))
         # Exactly equal counts matter: classifiers have shortcuts for a uniform prior.
         imbalanced = shape != _SEPARATED and (lap + j) % 2 == 1
         yield _draw(
             shape if domain.continuous or shape == _SEPARATED else _DISCRETE,
-            _labels((lap + i + j) % 3, n_labels),
+            _labels((lap + i + j) % 3, n_labels) if costs.labels is None else costs.labels,
             _class_sizes(scale * size, n_labels, imbalanced, rng),
             # Half of the rest are non-negative too, since a pipeline hides its last step's tags.
             negative=domain.negative and rng.random() < 0.5,
             duplicates=index % 3 == 1,
             n_fresh=1100 if index % 15 == 4 else 40,
+            rng=rng,
+        )
+    if not domain.multiclass or costs.n_classes:
+        return
+    # The last is the largest problem of all, so that size alone cannot have them all refused.
+    for style, shape, size in (*((k, _SEPARATED, 20) for k in range(3)), (0, _MIXED, 40)):
+        yield _draw(
+            shape if domain.continuous or shape == _SEPARATED else _DISCRETE,
+            _labels(style, _MANY),
+            _class_sizes(scale * size * _MANY, _MANY, shape != _SEPARATED, rng),
+            negative=False,
+            duplicates=False,
+            n_fresh=40,
             rng=rng,
         )
 
@@ -137,7 +150,8 @@ def _draw(
     demands = {
         "string labels": is_text,
         "gaps between integer labels": not is_text and labels.max() >= n_classes,
-        "more than two classes": n_classes > 2,
+        SEVERAL_CLASSES: n_classes > 2,
+        MANY_CLASSES: n_classes > 10,
         "negative features": points.min() < 0,
     }
     return Problem(
@@ -150,6 +164,7 @@ def _draw(
         seed=int(rng.integers(2**31)),
         origin=f"a drawn problem ({', '.join(traits)})",
         demands=tuple(name for name, is_made in demands.items() if is_made),
+        is_separated=shape == _SEPARATED,
     )
 
 

@@ -2,23 +2,25 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
 
 from proofs_checks._audit.batches import rows_are_independent
+from proofs_checks._audit.categories import takes_fractions
+from proofs_checks._audit.containment import alone, contained
 from proofs_checks._audit.contracts import CONTRACTS, Tally, conclude, examine
+from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.decisions import plug_in_inequality, predict_eq_bayes_decision
 from proofs_checks._audit.distance import DISTRIBUTIONS, SIZES, Curve
 from proofs_checks._audit.domain import Domain
 from proofs_checks._audit.excess_limit import check_name, judge
 from proofs_checks._audit.problems import Problem, data_problems, drawn_problems, read_data
-from proofs_checks._audit.trial import contained
+from proofs_checks._audit.reproducing import Reproducer
 from proofs_checks._engine.results import Outcome, Report, Result
-from proofs_checks._engine.scoring import Floats, loss_array
 from proofs_checks._engine.seeds import Seed, as_seed, derive_seed
 
 _MAX_SIZE = 10**7
@@ -27,6 +29,7 @@ _DESCRIPTIONS = {contract.name: contract.description for contract in CONTRACTS}
 _CHECKS = (*_DESCRIPTIONS, *map(check_name, DISTRIBUTIONS))
 
 
+@alone()
 def audit(
     classifier: Any,
     *,
@@ -43,8 +46,9 @@ def audit(
     Parameters
     ----------
     classifier : a scikit-learn-compatible classifier or pipeline. Only clones of it are fitted.
-    loss : (K, K) matrix, indexed [true, predicted] in the order of `classes_`, that `predict` is
-        meant to minimise. None is the 0-1 loss.
+    loss : the loss that `predict` is meant to minimise, indexed [true, predicted]. A data frame is
+        matched by its labels. A plain (K, K) matrix follows the classifier's `classes` if it lists
+        them, and otherwise the sorted labels. None is the 0-1 loss.
     data : (X, y), on which to check the contracts in place of drawn problems. X is an array, a
         data frame, a sparse matrix or a list, and y has shape (n,).
     waive : the checks to leave out, each name with its reason.
@@ -70,10 +74,12 @@ def audit(
     waivers, ladder = _read_waivers(waive), _read_sizes(sizes)
     limit = _read_limit(max_excess, ladder)
     sample = None if data is None else read_data(data)
-    matrix = _read_loss(loss, sample)
-    n_classes = None if matrix is None else len(matrix)
-    if sample:
-        n_classes = len(np.unique(sample[1]))
+    costs = Costs.read(loss, classifier, sample[1] if sample else None)
+    n_classes = len(np.unique(sample[1])) if sample else costs.n_classes
+    if not domain.continuous:
+        with contained(threads=1):
+            domain = replace(domain, continuous=takes_fractions(classifier, costs))
+    options = {"loss": loss, "data": sample, "waive": dict(waivers) or None, "rng": seed}
 
     settled = {name: _unrun(name, "waived", reason) for name, reason in waivers.items()}
     skipped = _outside_domain(domain, n_classes, has_data=sample is not None)
@@ -87,33 +93,35 @@ def audit(
     if tallies and sample:
         problems += data_problems(*sample, generator)
     elif tallies:
-        problems += drawn_problems(domain, n_classes, generator)
+        problems += drawn_problems(domain, costs, generator)
     steps = _Steps(len(problems) + len(tallies) + len(DISTRIBUTIONS) * len(ladder), progress)
 
     # Starting threads costs more than a small fit does.
     is_small = not sample or len(sample[1]) <= 10_000
-    with contained(), threadpool_limits(1 if is_small else None):
+    reproducer = Reproducer(classifier, options | {"sizes": ()})
+    with contained(threads=1 if is_small else None):
         for problem in problems:
-            examine(classifier, problem, matrix, tallies)
+            examine(classifier, problem, costs, tallies)
             steps.advance()
         refused = any(tally.refusals for tally in tallies)
         if refused and not sample and not any(tally.checked for tally in tallies):
             # Perhaps it needs larger samples.
-            for problem in drawn_problems(domain, n_classes, generator, scale=10):
-                examine(classifier, problem, matrix, tallies)
+            for problem in drawn_problems(domain, costs, generator, scale=10):
+                examine(classifier, problem, costs, tallies)
         limits = [] if sample else domain.limits
         for tally in tallies:
-            settled[tally.contract.name] = conclude(classifier, tally, matrix, limits)
+            settled[tally.contract.name] = conclude(classifier, tally, costs, limits, reproducer)
             steps.advance()
 
     findings = []
+    reproducer = Reproducer(classifier, options | {"sizes": ladder, "max_excess": limit})
     with contained():
         for name in DISTRIBUTIONS if ladder else ():
-            curve = Curve(classifier, name, matrix, seed)
+            curve = Curve(classifier, name, costs, seed)
             patient = sizes is not None or limit is not None
             curve.measure(domain, ladder, patient=patient, advance=steps.advance)
             findings.append(curve.finding())
-            if check_name(name) not in settled and (result := judge(curve, limit)):
+            if check_name(name) not in settled and (result := judge(curve, limit, reproducer)):
                 settled[result.claim] = result
 
     results = [settled[name] for name in _CHECKS if name in settled]
@@ -205,11 +213,3 @@ def _read_limit(max_excess: Any, sizes: tuple[int, ...]) -> float | None:
     if not sizes:
         raise ValueError("max_excess is given, but sizes is empty. Give a size to measure it at.")
     return float(max_excess)
-
-
-def _read_loss(loss: Any, sample: tuple[Any, Any] | None) -> Floats | None:
-    if loss is None:
-        return None
-    loss = loss.tolist() if hasattr(loss, "tolist") else loss
-    rows = len(loss) if isinstance(loss, list | tuple) else 0
-    return loss_array(loss, len(np.unique(sample[1])) if sample else max(rows, 2))

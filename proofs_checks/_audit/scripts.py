@@ -2,12 +2,14 @@
 
 import base64
 import inspect
+import io
 import math
+import re
 import site
 import sys
 import textwrap
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -19,6 +21,9 @@ _WIDTH = 88
 _NEEDED_FOR = {
     "deepcopy(": "from copy import deepcopy",
     "_safe_indexing(": "from sklearn.utils import _safe_indexing",
+    "suppress(": "from contextlib import suppress",
+    "sparse.issparse(": "from scipy import sparse",
+    "= audit(": "from proofs_checks import audit",
     "named(": "from theory import named",
 }
 
@@ -73,20 +78,50 @@ class _Writer:
         if sparse.issparse(value) and math.prod(value.shape) <= 10_000:
             return f"{self._reference(type(value))}({self.write(value.toarray())})"
         library = type(value).__module__.partition(".")[0], type(value).__name__
-        if library == ("pandas", "DataFrame") and value.columns.is_unique:
-            self.imports.add("import pandas as pd")
-            pairs = [f"{self.write(name)}: {self._column(value[name])}" for name in value.columns]
-            return _bracket("pd.DataFrame({", pairs, "})")
+        if library == ("pandas", "DataFrame"):
+            return self._pandas(value)
+        if library == ("polars", "DataFrame"):
+            return self._polars(value)
         return ""
+
+    def _pandas(self, frame: Any) -> str:
+        axes = frame.index, frame.columns
+        is_plain = all(type(axis).__name__ in ("Index", "RangeIndex") for axis in axes)
+        if not is_plain or not frame.columns.is_unique or frame.attrs:
+            return ""
+        self.imports.add("import pandas as pd")
+        pairs = [f"{self.write(name)}: {self._column(each)}" for name, each in frame.items()]
+        source = _bracket("pd.DataFrame({", pairs, "})")
+        if frame.index.name is not None or frame.index.tolist() != list(range(len(frame))):
+            source += _bracket(".set_axis(", [self._axis(frame.index)], ")")
+        if frame.columns.name is not None:
+            source += f".rename_axis(columns={self.write(frame.columns.name)})"
+        return source
+
+    def _axis(self, index: Any) -> str:
+        name = [] if index.name is None else [f"name={self.write(index.name)}"]
+        dtype = f"dtype={str(index.dtype)!r}"
+        return _bracket("pd.Index(", [self.write(index.tolist()), dtype, *name], ")")
 
     def _column(self, column: Any) -> str:
         values = self.write(column.tolist())
         if column.dtype == "category":
-            categories = f"categories={self.write(column.cat.categories.tolist())}"
+            categories = f"categories={self._axis(column.cat.categories)}"
             return _bracket(
                 "pd.Categorical(", [values, categories, f"ordered={column.cat.ordered}"], ")"
             )
         return _bracket("pd.Series(", [values, f"dtype={str(column.dtype)!r}"], ")")
+
+    def _polars(self, frame: Any) -> str:
+        if not all(re.fullmatch(r"(U?Int|Float)\d+|String|Boolean", str(t)) for t in frame.dtypes):
+            return ""
+        self.imports.add("import polars as pl")
+        pairs = [
+            f"{each.name!r}: "
+            + _bracket("pl.Series(", [self.write(each.to_list()), f"dtype=pl.{each.dtype}"], ")")
+            for each in frame.get_columns()
+        ]
+        return _bracket("pl.DataFrame({", pairs, "})")
 
     def _estimator(self, value: Any) -> str:
         if isinstance(value, type) or not hasattr(value, "get_params"):
@@ -131,41 +166,63 @@ class _Writer:
         if self._names.setdefault(name, value) is not value:
             return ""
         parts = module.__name__.split(".")
-        if file := _uninstalled_file(module):
-            stem = file.parent if file.stem == "__init__" else file.with_suffix("")
-            in_package = stem.parts[-len(parts) :] == tuple(parts) and (
-                len(parts) > 1 or file.stem == "__init__"
-            )
-            root = stem.parents[len(parts) - 1] if in_package else file.parent
-            self.imports.add("import sys")
-            self.paths.add(f"sys.path.append({str(root)!r})")
-            if not in_package:  # by path, since an installed package may have the file's name
-                self.imports.add("import runpy")
-                self.loads.add(f"{name} = runpy.run_path({str(file)!r})[{name!r}]")
-                return name
+        if file := self._add_path(module):  # by path: an installed package may have its name
+            self.imports.add("import runpy")
+            self.loads.add(f"{name} = runpy.run_path({str(file)!r})[{name!r}]")
+            return name
         prefixes = [".".join(parts[: end + 1]) for end in range(len(parts))]
         homes = [each for each in prefixes if getattr(sys.modules.get(each), name, None) is value]
         self.imports.add(f"from {homes[0]} import {name}")
         return name
 
+    def _add_path(self, module: ModuleType) -> Path | None:
+        """Let a new process find the module. Return its file, if that is in no package."""
+        if not (file := _uninstalled_file(module)):
+            return None
+        parts = tuple(module.__name__.split("."))
+        stem = file.parent if file.stem == "__init__" else file.with_suffix("")
+        in_package = stem.parts[-len(parts) :] == parts and (
+            len(parts) > 1 or file.stem == "__init__"
+        )
+        root = stem.parents[len(parts) - 1] if in_package else file.parent
+        self.imports.add("import sys")
+        self.paths.add(f"sys.path.append({str(root)!r})")
+        return None if in_package else file
+
     def _pickle(self, value: Any) -> str:
+        pickler = _Pickler(data := io.BytesIO())
         try:
-            data = cloudpickle.dumps(value)
-        except Exception:  # the fault is still worth reporting, with a gap for the user to fill
-            return repr(f"put your {type(value).__name__} here: it cannot be pickled")
+            pickler.dump(value)
+        except Exception:  # the fault is still worth reporting, though no script will show it
+            return repr(f"a {type(value).__name__} that cannot be pickled")
+        for home in pickler.homes & sys.modules.keys() - {"__main__"}:
+            self._add_path(sys.modules[home])
         self.imports |= {"import base64", "import pickle"}
-        lines = textwrap.wrap(base64.b64encode(data).decode(), _WIDTH - 8)
+        lines = textwrap.wrap(base64.b64encode(data.getvalue()).decode(), _WIDTH - 8)
         return (
             "pickle.loads(base64.b64decode(\n" + "".join(f'    "{line}"\n' for line in lines) + "))"
         )
 
 
+class _Pickler(cloudpickle.Pickler):
+    """Notes the modules of the classes and functions that it meets, which loading will import."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.homes: set[str] = set()
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType | ModuleType):
+            self.homes.add(getattr(value, "__module__", value.__name__))
+        return super().reducer_override(value)
+
+
 def _uninstalled_file(module: ModuleType) -> Path | None:
     """The module's file, unless a new process would find the module by its name anyway."""
-    if not getattr(module, "__file__", None) or module.__name__ in sys.stdlib_module_names:
+    package = module.__name__.partition(".")[0]
+    if not getattr(module, "__file__", None) or package in sys.stdlib_module_names:
         return None
     file = Path(str(module.__file__)).resolve()
-    package = module.__name__.partition(".")[0]
     folders = [
         Path(each).resolve() for each in (*site.getsitepackages(), site.getusersitepackages())
     ]

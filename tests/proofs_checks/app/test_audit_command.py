@@ -104,7 +104,7 @@ def test_findings_are_printed_and_saved(folder):
         assert f"{row['excess_risk']:.4f} [{row['low']:.4f}, {row['high']:.4f}]" in result.stdout
         assert f"{finding['distribution']}: {finding['summary']}" in result.stdout
         assert finding["summary"].lower() in (folder / "a.html").read_text("utf-8").lower()
-    assert "64/64" in result.stderr
+    assert "70/70" in result.stderr
 
 
 def test_max_excess_and_loss_reach_the_audit():

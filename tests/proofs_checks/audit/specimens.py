@@ -156,6 +156,38 @@ class FillsAQuota(ClassifierMixin, BaseEstimator):
         return self.classes_[2 * ranks // len(X)]
 
 
+class TextCodes(ClassifierMixin, BaseEstimator):
+    """Codes sort as text, "10" before "2", so the columns are wrong from 11 classes on."""
+
+    def fit(self, X, y):
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        self.inner_ = Sound().fit(X, codes.astype(str))
+        return self
+
+    def predict_proba(self, X):
+        return self.inner_.predict_proba(X)
+
+    def predict(self, X):
+        return self.classes_[self.inner_.predict(X).astype(int)]
+
+
+class ConsistentTextCodes(TextCodes):
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+class OverwritesItsInput(Sound):
+    def fit(self, X, y):
+        super().fit(X, y)
+        X[:], y[:] = 0, y[0]
+        return self
+
+    def _scores(self, X):
+        scores = super()._scores(X)
+        X[:] = 0
+        return scores
+
+
 # Honest.
 
 
@@ -234,18 +266,6 @@ class UnsortedClasses(ColumnsByFirstAppearance):
         return self
 
 
-class OverwritesItsInput(Sound):
-    def fit(self, X, y):
-        super().fit(X, y)
-        X[:], y[:] = 0, y[0]
-        return self
-
-    def _scores(self, X):
-        scores = super()._scores(X)
-        X[:] = 0
-        return scores
-
-
 class Demanding(Sound):
     def __init__(self, least=100, error=ValueError):
         self.least, self.error = least, error
@@ -264,6 +284,7 @@ class Narrow(Sound):
         "gaps between integer labels",
         "more than two classes",
         "negative features",
+        "more than ten classes",
     )
 
     def __init__(self, demand="", error=ValueError):
@@ -272,7 +293,7 @@ class Narrow(Sound):
     def fit(self, X, y):
         is_text, count = y.dtype.kind == "U", len(set(y))
         made = is_text, not is_text and set(y) != set(range(count)), count > 2, X.min() < 0
-        if made[self.DEMANDS.index(self.demand)]:
+        if (*made, count > 10)[self.DEMANDS.index(self.demand)]:
             raise self.error("not for me")
         return super().fit(X, y)
 
@@ -295,7 +316,6 @@ class Tagged(Sound):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self.tag != "binary"
         tags.input_tags.positive_only = self.tag == "positive"
-        tags.input_tags.categorical = self.tag == "categorical"
         tags.non_deterministic = self.tag == "non-deterministic"
         return tags
 
@@ -303,6 +323,5 @@ class Tagged(Sound):
         outside = {
             "binary": len(self.classes_) > 2,
             "positive": np.min(X) < 0,
-            "categorical": np.any(X % 1),
         }
         return super().predict_proba(X) + outside.get(self.tag, 0)

@@ -24,7 +24,9 @@ from tests.proofs_checks.audit.reading import by_name, run_here, with_status
 VALID, FOLLOW = "probabilities_are_valid", "probabilities_follow_classes"
 LABELS, ROWS = "predict_returns_labels", "rows_are_independent"
 DECISION, PLUG_IN = "predict_eq_bayes_decision", "plug_in_inequality"
-EVERY = {VALID, FOLLOW, LABELS, ROWS, DECISION, PLUG_IN}
+SCORES, INPUT = "predict_follows_scores", "input_is_unchanged"
+EVERY = {VALID, FOLLOW, LABELS, ROWS, DECISION, PLUG_IN, SCORES, INPUT}
+OF_PROBABILITIES = {VALID, FOLLOW, DECISION, PLUG_IN}
 
 
 def contracts(classifier, **options):
@@ -53,6 +55,7 @@ def contracts(classifier, **options):
         (specimens.RefusesOneRow, {ROWS}),
         (specimens.WrongSecondChunk, {ROWS}),
         (specimens.FillsAQuota, {ROWS}),
+        (specimens.OverwritesItsInput, {INPUT}),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
@@ -86,6 +89,18 @@ def test_a_script_passes_once_the_fault_is_fixed(broken):
         assert run_here(script.replace(broken, "Sound"))[1] is None
 
 
+@pytest.mark.parametrize(
+    ("broken", "expected"),
+    [("TextCodes", {FOLLOW, DECISION, PLUG_IN}), ("ConsistentTextCodes", {FOLLOW})],
+)
+def test_a_fault_that_needs_more_than_ten_classes_is_found(broken, expected):
+    report = contracts(getattr(specimens, broken)())
+    assert with_status(report, "refuted") == expected
+    variables, error = run_here(by_name(report)[FOLLOW].script)
+    assert isinstance(error, AssertionError)
+    assert len(set(variables["y"])) == 11
+
+
 def test_a_threshold_off_by_a_hundredth_is_seen():
     assert DECISION in with_status(contracts(specimens.ShiftedThreshold()), "refuted")
 
@@ -100,20 +115,18 @@ def test_a_threshold_off_by_a_hundredth_is_seen():
         (specimens.HalfPrecision(), set()),
         (specimens.IgnoresTheLabels(), set()),
         (specimens.UnsortedClasses(), set()),
-        (specimens.OverwritesItsInput(), set()),
         (specimens.Demanding(least=100), set()),
         (specimens.Demanding(least=1000), set()),
         (specimens.Tagged("binary"), set()),
         (specimens.Tagged("positive"), set()),
-        (specimens.Tagged("categorical"), set()),
         (specimens.Tagged("non-deterministic"), {ROWS}),
         (specimens.Dropout(), {DECISION, PLUG_IN, ROWS}),
-        (specimens.RarelyExplores(), EVERY - {LABELS}),
-        (specimens.TipsTiesByBatchSize(), EVERY - {LABELS, ROWS}),
+        (specimens.RarelyExplores(), OF_PROBABILITIES | {ROWS}),
+        (specimens.TipsTiesByBatchSize(), OF_PROBABILITIES),
         (DummyClassifier(strategy="uniform"), set()),
         (DummyClassifier(strategy="stratified"), {ROWS}),
         (SGDClassifier(loss="log_loss", max_iter=20), set()),
-        (RidgeClassifier(), EVERY - {LABELS, ROWS}),
+        (RidgeClassifier(), OF_PROBABILITIES),
         (KNeighborsClassifier(20), set()),
         (RadiusNeighborsClassifier(), set()),
         (HistogramClassifier(), set()),
@@ -123,6 +136,7 @@ def test_a_threshold_off_by_a_hundredth_is_seen():
 )
 def test_an_honest_classifier_is_not_accused(honest, skipped):
     report = contracts(honest)
+    skipped = skipped if hasattr(honest, "decision_function") else skipped | {SCORES}
     report.raise_for_status()
     assert with_status(report, "skipped") == skipped
     assert with_status(report, "passed") == EVERY - skipped
@@ -178,7 +192,8 @@ def test_a_classifier_that_has_predict_only_once_fitted_is_audited():
 
 def test_a_pipeline_of_randomised_steps_passes():
     pipeline = make_pipeline(GaussianRandomProjection(2), ExtraTreeClassifier())
-    assert with_status(contracts(pipeline, data=load_wine(return_X_y=True)), "passed") == EVERY
+    report = contracts(pipeline, data=load_wine(return_X_y=True))
+    assert with_status(report, "passed") == EVERY - {SCORES}
 
 
 def test_a_waiver_keeps_the_reason_and_covers_only_what_follows_from_its_check():
@@ -186,7 +201,7 @@ def test_a_waiver_keeps_the_reason_and_covers_only_what_follows_from_its_check()
     report = contracts(specimens.LeastLikely(), waive=waive)
     assert by_name(report)[DECISION].status == "waived"
     assert by_name(report)[DECISION].evidence[0].detail == "tuned on purpose"
-    assert with_status(report, "skipped") == {PLUG_IN}
+    assert with_status(report, "skipped") == {PLUG_IN, SCORES}
     assert report.ok
     assert not contracts(specimens.LeastLikely(), waive={f"audit.{PLUG_IN}": "why not"}).ok
     assert not contracts(specimens.Unnormalised(), waive=waive).ok
@@ -195,14 +210,15 @@ def test_a_waiver_keeps_the_reason_and_covers_only_what_follows_from_its_check()
 def test_refusals_are_counted_in_the_scope():
     (outcome,) = by_name(contracts(specimens.Demanding(least=100)))[VALID].evidence
     checked, refused = (int(part.split()[0]) for part in outcome.scope.split(";"))
-    assert checked + refused == 48
-    assert 0 < refused < 48
+    assert checked + refused == 52
+    assert 0 < refused < 52
     assert "too few rows" in outcome.detail
 
 
 @pytest.mark.parametrize("error", [ValueError, RuntimeError, IndexError])
-def test_no_way_of_refusing_tiny_samples_fails_the_audit(error):
-    assert contracts(specimens.Demanding(least=30, error=error)).ok
+@pytest.mark.parametrize("least", [30, 280])
+def test_no_way_of_refusing_small_samples_fails_the_audit(least, error):
+    assert contracts(specimens.Demanding(least=least, error=error)).ok
 
 
 @pytest.mark.parametrize(
@@ -226,7 +242,7 @@ def test_a_frozen_classifier_is_checked_on_its_own_data_alone():
     X, y = load_wine(return_X_y=True)
     frozen = FrozenEstimator(specimens.Sound().fit(X[:, :2], y))
     assert with_status(contracts(frozen), "skipped") == EVERY
-    assert with_status(contracts(frozen, data=(X[:, :2], y)), "passed") == EVERY
+    assert with_status(contracts(frozen, data=(X[:, :2], y)), "passed") == EVERY - {SCORES}
 
 
 @pytest.mark.parametrize(
@@ -243,7 +259,10 @@ def test_refusing_everything_is_no_success(error, status):
     ("classifier", "options"),
     [
         (specimens.Sound(), {"waive": {f"audit.{name}": "why not" for name in EVERY}}),
-        (RidgeClassifier(), {"waive": {f"audit.{name}": "why not" for name in (LABELS, ROWS)}}),
+        (
+            RidgeClassifier(),
+            {"waive": {f"audit.{name}": "why not" for name in EVERY - OF_PROBABILITIES}},
+        ),
         (SVC(kernel="precomputed"), {}),
         (MultiOutputClassifier(RidgeClassifier()), {}),
         (specimens.Tagged("binary"), {"loss": 1 - np.eye(3)}),

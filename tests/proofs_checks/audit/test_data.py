@@ -55,7 +55,7 @@ TABLES = {
 def test_an_honest_pipeline_passes_on_any_table(kind):
     step, X = TABLES[kind]
     report = audit(make_pipeline(step, LogisticRegression()), data=(X, pd.Series(Y)), sizes=())
-    assert len(with_status(report, "passed")) == 6
+    assert len(with_status(report, "passed")) == 8
 
 
 @pytest.mark.parametrize("kind", TABLES)
@@ -92,7 +92,7 @@ def test_unlabelled_rows_are_no_fault():
 
 def test_a_pipeline_that_hides_its_need_for_positive_features_is_still_checked():
     report = audit(make_pipeline(MultinomialNB()), sizes=())
-    assert len(with_status(report, "passed")) == 6
+    assert len(with_status(report, "passed")) == 7
 
 
 def test_a_script_stands_alone_with_a_local_class_and_a_lambda(tmp_path):
@@ -136,6 +136,32 @@ def test_a_script_keeps_a_frames_values_and_types():
         }
     )
     pd.testing.assert_frame_equal(run_here(write_script({"X": frame}, ""))[0]["X"], frame)
+
+
+LOSS = pd.DataFrame([[0, 1], [5, 0]], index=["good", "bad"], columns=["good", "bad"])
+FRAMES = {
+    "labels": LOSS,
+    "integers": LOSS.set_axis([1, 0]).set_axis([1, 0], axis=1),
+    "named axes": LOSS.rename_axis(index="true", columns="predicted"),
+    "categories": LOSS.set_axis(pd.CategoricalIndex(["good", "bad"])),
+    "levels": LOSS.set_axis(pd.MultiIndex.from_tuples([("a", 1), ("a", 2)])),
+    "repeats": LOSS.set_axis(["x", "x"], axis=1).set_axis([3, 3]),
+    "small categories": pd.DataFrame({"a": pd.Categorical(np.array([2, 1], dtype=np.int8))}),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_script_keeps_a_frames_axes(kind):
+    rebuilt = run_here(write_script({"X": FRAMES[kind]}, ""))[0]["X"]
+    pd.testing.assert_frame_equal(rebuilt, FRAMES[kind])
+
+
+@pytest.mark.parametrize("dtype", [pl.Int8, pl.Float32, pl.String, pl.Date], ids=str)
+def test_a_script_keeps_a_polars_frame(dtype):
+    frame = pl.DataFrame({"it's": pl.Series([1, None]).cast(dtype), "b": [0.1, float("nan")]})
+    rebuilt = run_here(write_script({"X": frame}, ""))[0]["X"]
+    assert rebuilt.schema == frame.schema
+    assert rebuilt.equals(frame)
 
 
 def test_seeding_reaches_every_depth_and_keeps_a_chosen_state():

@@ -3,9 +3,12 @@
 import numpy as np
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from estimators import LeastSquaresClassifier
 from proofs_checks import audit
@@ -150,6 +153,44 @@ def test_what_does_not_apply_is_listed_as_skipped(classifier, options, skipped, 
     assert with_status(report, "skipped") == {f"excess_risk.{name}" for name in skipped}
     for finding in report.findings:
         assert (finding["distribution"] in skipped) == (reason in finding["summary"])
+
+
+def may_take_categories(kind):
+    class Tagged(kind):
+        """As CatBoost declares itself: its input can be categorical, and need not be."""
+
+        def __sklearn_tags__(self):
+            tags = super().__sklearn_tags__()
+            tags.input_tags.categorical = True
+            return tags
+
+    return Tagged
+
+
+@pytest.mark.parametrize("kind", [GaussianNB, RidgeClassifier, MultinomialNB, DummyClassifier])
+def test_the_categorical_tag_does_not_stop_the_measurements(on, kind):
+    tagged, plain = (
+        on("linear", each(), sizes=[250]) for each in (may_take_categories(kind), kind)
+    )
+    assert tagged.findings[0]["rows"]
+    assert tagged.findings == plain.findings
+
+
+def test_the_categorical_tag_hides_no_fault_on_continuous_features():
+    class Faulty(may_take_categories(specimens.Sound)):
+        def predict_proba(self, X):
+            return super().predict_proba(X) + np.any(X % 1)
+
+    assert with_status(audit(Faulty(), sizes=()), "refuted") == {"probabilities_are_valid"}
+
+
+@pytest.mark.parametrize("unknown", ["error", "ignore"])
+def test_a_classifier_of_categories_alone_is_given_no_others(unknown):
+    model = may_take_categories(Pipeline)(
+        [("codes", OneHotEncoder(handle_unknown=unknown)), ("rule", MultinomialNB())]
+    )
+    report = audit(model, sizes=[50], waive=NO_CONTRACTS)
+    assert all("categorical features only" in each["summary"] for each in report.findings)
 
 
 def test_max_excess_with_nothing_to_measure_is_no_success():

@@ -1,0 +1,35 @@
+"""What a classifier was told, at any depth: its parameters and those of its parts."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+
+class Setting(NamedTuple):
+    owner: Any
+    name: str
+    value: Any
+
+
+def settings(classifier: Any) -> Iterator[Setting]:
+    """Every parameter, the outermost first. Each value of a search's grid counts as one too."""
+    waiting, seen = [Setting(None, "", classifier)], set()
+    for owner, name, value in waiting:
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if isinstance(value, list | tuple):
+            found = [Setting(owner, name, each) for each in value]
+        elif isinstance(value, Mapping):
+            found = [Setting(owner, str(k).rpartition("__")[2], each) for k, each in value.items()]
+        elif hasattr(value, "fit") and not isinstance(value, type):
+            found = [Setting(value, *pair) for pair in _parameters(value).items()]
+        else:
+            continue
+        waiting += found
+        yield from found
+
+
+def _parameters(estimator: Any) -> Mapping[str, Any]:
+    if hasattr(estimator, "get_params"):
+        return estimator.get_params(deep=False)
+    return getattr(estimator, "__dict__", {})
