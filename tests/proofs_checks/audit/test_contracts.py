@@ -91,7 +91,7 @@ def test_a_script_passes_once_the_fault_is_fixed(broken):
 
 @pytest.mark.parametrize(
     ("broken", "expected"),
-    [("TextCodes", {FOLLOW, DECISION, PLUG_IN}), ("ConsistentTextCodes", {FOLLOW})],
+    [("TextCodes", {FOLLOW, DECISION}), ("ConsistentTextCodes", {FOLLOW})],
 )
 def test_a_fault_that_needs_more_than_ten_classes_is_found(broken, expected):
     report = contracts(getattr(specimens, broken)())

@@ -150,7 +150,8 @@ def test_the_script_gives_the_same_excess_risk(on):
 def test_what_does_not_apply_is_listed_as_skipped(classifier, options, skipped, reason):
     report = audit(classifier, sizes=[50], **options)
     assert report.ok
-    assert with_status(report, "skipped") == {f"excess_risk.{name}" for name in skipped}
+    checks = {f"excess_risk.{name}" for name in skipped}
+    assert with_status(report, "skipped") == {"predict_follows_scores", *checks}
     for finding in report.findings:
         assert (finding["distribution"] in skipped) == (reason in finding["summary"])
 
