@@ -27,12 +27,16 @@ class Costs:
     @classmethod
     def read(cls, loss: Any, classifier: Any, y: NDArray[Any] | None) -> Self:
         """Raise a ValueError if the loss does not fit the classes."""
+        if loss is not None and not isinstance(loss, list | tuple) and not np.ndim(loss):
+            raise ValueError(
+                f"loss is {loss!r}, which is not a matrix. Give a matrix of numbers or a labelled "
+                "frame, indexed [true, predicted]."
+            )
         classes = _classes(loss, classifier, y)
         if classes is None:
             if loss is None:
                 return cls()
-            rows = len(loss) if isinstance(loss, list | tuple) or np.ndim(loss) else 0
-            return cls(loss_array(loss, max(rows, 2) if y is None else np.unique(y)))
+            return cls(loss_array(loss, max(len(loss), 2) if y is None else np.unique(y)))
         order = np.argsort(classes)
         matrix = None if loss is None else loss_array(loss, classes)[np.ix_(order, order)]
         return cls(matrix, np.array(classes)[order])

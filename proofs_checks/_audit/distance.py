@@ -15,7 +15,13 @@ from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.domain import Domain
 from proofs_checks._audit.trial import Refusal, fit_clone
 from proofs_checks._engine.intervals import mean_interval
-from proofs_checks._engine.scoring import Floats, excess_range, excess_risks, posterior_errors
+from proofs_checks._engine.scoring import (
+    Floats,
+    class_indices,
+    excess_range,
+    excess_risks,
+    posterior_errors,
+)
 from proofs_checks._engine.seeds import derive_seed
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET
 from theory import named
@@ -186,24 +192,17 @@ class _Coded:
     """A classifier fitted to labels, seen in a distribution's classes: k is the k-th label."""
 
     def __init__(self, fitted: Any, labels: NDArray[Any]) -> None:
-        self._fitted = fitted
-        self._codes = {label: code for code, label in enumerate(labels.tolist())}
+        self._fitted, self._labels = fitted, labels
 
     @property
     def classes_(self) -> NDArray[np.intp]:
-        return self._encode(self._fitted.classes_)
+        return class_indices(self._fitted.classes_, self._labels, "classes_")
 
     def predict(self, X: Floats) -> NDArray[np.intp]:
-        return self._encode(self._fitted.predict(X))
+        return class_indices(self._fitted.predict(X), self._labels, "predict(X)")
 
     def predict_proba(self, X: Floats) -> Any:
         return self._fitted.predict_proba(X)
-
-    def _encode(self, answers: Any) -> NDArray[np.intp]:
-        labels = np.ravel(answers).tolist()
-        if stray := [label for label in labels if label not in self._codes]:
-            raise ValueError(f"{stray[0]!r} is none of the labels {list(self._codes)}.")
-        return np.reshape([self._codes[label] for label in labels], np.shape(answers))
 
 
 def _fit_count(n: int, largest: int) -> int:
