@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+from proofs_checks._engine.shapes import NUMBER, Each, check_shape
 from proofs_checks._pages import study_fragment, study_page
 from proofs_checks._pages.files import StrPath, check_writable, write_atomically
 from proofs_checks._pages.wording import study_verdict
@@ -14,6 +15,37 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SCHEMA = 1
+
+_OPTIONAL = (*NUMBER, None)
+_ROW = {
+    "rule": str,
+    "n": int,
+    "method": str,
+    "runs": int,
+    "n_bins": (int, None),
+    **dict.fromkeys(("excess_risk", "low", "high", "spread_low", "spread_high"), NUMBER),
+    **dict.fromkeys(("exact", "envelope"), _OPTIONAL),
+}
+_SLOPES = ("slope", "exact_slope", "envelope_slope", "theoretical_slope", "margin_slope")
+_SHAPE = {
+    "rows": [_ROW],
+    "rates": [{"rule": str, "standard_error": _OPTIONAL, **dict.fromkeys(_SLOPES, _OPTIONAL)}],
+    "failures": [{"rule": str, "n": int, "seed": int, "error": str}],
+    "warnings": [str],
+    "rules": Each(str),
+    "distribution": {
+        "text": str,
+        "latex": str,
+        "n_features": int,
+        "n_classes": int,
+        "bayes_risk": NUMBER,
+    },
+    "loss": ([[NUMBER]], None),
+    "repeats": int,
+    "confidence": NUMBER,
+    "seed": int,
+    "versions": Each(str),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,14 +96,18 @@ class Study:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """Open what `to_dict` or `--json` wrote."""
-        names = [field.name for field in fields(cls)]
-        if data.get("schema") != SCHEMA or not set(names) <= set(data):
+        """Open what `to_dict` or `--json` wrote. A ValueError names whatever is malformed."""
+        check_shape(data, {"schema": int}, "study")
+        if data["schema"] != SCHEMA:
             raise ValueError(
-                f"Expected a study of schema {SCHEMA}, but got schema {data.get('schema')!r} with "
-                f"keys {sorted(data)}. A study from a later bayesproof needs that version."
+                f"Expected a study of schema {SCHEMA}, but got schema {data['schema']}. "
+                "A study from a later bayesproof needs that version."
             )
-        return cls(**{name: deepcopy(data[name]) for name in names})
+        check_shape(data, _SHAPE, "study")
+        for key in ("rows", "rates", "failures"):
+            if unknown := sorted({entry["rule"] for entry in data[key]} - set(data["rules"])):
+                raise ValueError(f"study[{key!r}] names {unknown}, which study['rules'] lacks.")
+        return cls(**{name: deepcopy(data[name]) for name in _SHAPE})
 
     def to_html(
         self, path: StrPath, *, figures: "Mapping[str, Figure | Axes] | None" = None

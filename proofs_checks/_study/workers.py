@@ -6,15 +6,13 @@ import threading
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
 import cloudpickle
-from joblib import Parallel, effective_n_jobs
-from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
 
+from proofs_checks._engine.workers import in_workers
 from proofs_checks._study.fingerprint import fingerprint
 
 T = TypeVar("T")
@@ -119,13 +117,6 @@ def _controller(n_modules: int) -> ThreadpoolController:
 
 def as_finished(tasks: Iterable[Any], n_jobs: int | None) -> Generator[Any, None, None]:
     """The results of `joblib.delayed` calls, in any order, with few in memory at a time."""
-    backend, _ = get_active_backend()
-    # Threads share one BLAS setting: each must find it at 1, or it would restore another value.
+    # Held from first to last, so that the limit is set once and not for each run.
     with one_thread():
-        if backend.supports_return_generator or getattr(backend, "uses_threads", False):
-            yield from Parallel(n_jobs, return_as="generator_unordered")(tasks)
-            return
-        waiting = iter(tasks)
-        with Parallel(n_jobs) as parallel:
-            while batch := list(islice(waiting, 8 * effective_n_jobs(n_jobs))):
-                yield from parallel(batch)
+        yield from in_workers(tasks, n_jobs, ordered=False)
