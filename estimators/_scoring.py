@@ -67,6 +67,8 @@ class _LossScorer:
         request.score.add_request(param="sample_weight", alias=self.weight_request)
         return request
 
+    _get_metadata_request = get_metadata_routing  # The name that scikit-learn 1.8 asks for.
+
     def _accept_sample_weight(self) -> bool:
         # GridSearchCV.fit(sample_weight=...) asks its scorer this before it weights the scores.
         return True
