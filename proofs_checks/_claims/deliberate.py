@@ -11,8 +11,8 @@ def coarsely() -> AbstractContextManager[None]:
 
 
 def unsorted_classes() -> AbstractContextManager[None]:
-    """A plain matrix follows the classes as they are listed, which is what is being tested."""
-    return _ignoring("loss is read in the order", UserWarning)
+    """A plain matrix beside unsorted classes has two readings, and the right one is tested."""
+    return _ignoring("loss is read in (the|sorted) order", UserWarning)
 
 
 def unique_rows() -> AbstractContextManager[None]:

@@ -32,6 +32,9 @@ class Frame:
         if index is not None:
             self.index = list(index)
 
+    def __len__(self) -> int:
+        return len(self.entries)
+
     def __getitem__(self, label: Any) -> Any:
         return SimpleNamespace(to_numpy=lambda: self.entries[:, self.columns.index(label)])
 

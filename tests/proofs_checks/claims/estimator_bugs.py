@@ -251,7 +251,7 @@ BUGS = [
     # Any model's estimate.
     Bug("the wrapper swaps columns", WRAPS, f"{WRAPPER}.eta_hat", result(np.fliplr)),
     Bug("the wrapper clips", WRAPS, f"{WRAPPER}.eta_hat", result(lambda eta: eta.clip(0, 1))),
-    Bug("the wrapper drops weights", WRAPS, f"{WRAPPER}.fit", arguments(fit_params=lambda _: {})),
+    Bug("the wrapper drops weights", WRAPS, f"{WRAPPER}.fit", arguments(sample_weight=ignored)),
     Bug(
         "the wrapper's predict_proba is smoothed",
         WRAPS,
