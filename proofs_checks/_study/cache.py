@@ -14,7 +14,7 @@ from proofs_checks._engine.versions import versions
 from proofs_checks._pages.files import check_writable, write_atomically
 from proofs_checks._study.fingerprint import fingerprint
 from proofs_checks._study.histograms import is_histogram
-from proofs_checks._study.libraries import OWN_PACKAGES, package_digest, sha256
+from proofs_checks._study.libraries import OWN_PACKAGES, installed, package_digest, sha256
 from proofs_checks._study.scores import Score
 from theory._loss import Loss
 
@@ -36,7 +36,7 @@ class RunCache:
             ) from error
         check_writable(self._folder / "run.json")
         code = [package_digest(package) for package in OWN_PACKAGES if package != "estimators"]
-        software = (SCHEMA, versions(), code, sklearn.get_config())
+        software = (SCHEMA, versions(), installed(), code, sklearn.get_config())
         self._setting = _key("the distribution", (software, distribution, loss))
         self._most = excess_range(loss, len(loss)) * (1 + 1e-9)  # A mean can round upwards.
 

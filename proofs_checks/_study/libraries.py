@@ -42,10 +42,19 @@ def package_digest(package: str) -> str:
     return sha256(repr((str(getattr(module, "__version__", "")), digests, sizes)).encode())
 
 
+def installed() -> list[str]:
+    """The name and version of every installed distribution, since a library may import any."""
+    return sorted(path.name for folder in _folders() for path in folder.glob("*.dist-info"))
+
+
 @cache
 def _is_installed(file: str) -> bool:
+    return any(Path(file).resolve().is_relative_to(folder) for folder in _folders())
+
+
+def _folders() -> list[Path]:
     folders = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
-    return any(Path(file).resolve().is_relative_to(Path(folder).resolve()) for folder in folders)
+    return [Path(folder).resolve() for folder in folders]
 
 
 def sha256(content: bytes) -> str:

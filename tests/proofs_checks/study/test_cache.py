@@ -62,6 +62,15 @@ def test_another_version_runs_again(tmp_path, monkeypatch):
     assert counted(tmp_path)[1] == 6
 
 
+def test_an_upgrade_of_any_package_runs_again(tmp_path, monkeypatch):
+    (packages := tmp_path / "site").mkdir()
+    monkeypatch.setattr("site.getusersitepackages", lambda: str(packages))
+    (old := packages / "other-1.0.dist-info").mkdir()
+    counted(tmp_path)
+    old.rename(packages / "other-1.1.dist-info")
+    assert counted(tmp_path)[1] == 6
+
+
 def score(**changes):
     fields = {"excess": 0.1, "headroom": 0.1, "exact": False, "n_bins": None}
     return json.dumps({"schema": 1, "score": fields | changes}).encode()
