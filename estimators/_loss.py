@@ -62,9 +62,9 @@ def warn_of_other_order(loss: Any, classes: np.ndarray, other: Any, source: str)
         matrix = _fractions(_entries(loss))
         if (_reorder(matrix, labels, classes) != matrix).any():
             warnings.warn(
-                f"loss is read in sorted order, {describe(classes)}, and would mean other costs "
-                f"in the order of {source}, {describe(labels)}. Give a labelled frame, or list "
-                "the classes.",
+                f"loss is read in the order of the sorted labels, {describe(classes)}, and would "
+                f"mean other costs in that of {source}, {describe(labels)}. Give a labelled "
+                "frame, or list the classes.",
                 stacklevel=2,
             )
 
