@@ -7,6 +7,7 @@ nox.options.default_venv_backend = "venv"
 nox.options.reuse_venv = "yes"
 
 PROJECT = nox.project.load_toml("pyproject.toml")
+PARALLEL = ["--numprocesses=auto", "--maxprocesses=4"]
 
 
 def install(session: nox.Session, *groups: str, extras: str = "") -> None:
@@ -24,7 +25,19 @@ def verify(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the tests, the claims, the planted bugs, the examples and the docs' code."""
     install(session, "tests", extras="[dask]")
-    session.run("pytest", *(session.posargs or ["--numprocesses=auto", "--maxprocesses=4"]))
+    session.run("pytest", *(session.posargs or PARALLEL))
+
+
+@nox.session(default=False)
+def lowest(session: nox.Session) -> None:
+    """Run the tests and the claims on the lowest declared versions, which need Python 3.11."""
+    project = PROJECT["project"]
+    declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
+    groups = nox.project.dependency_groups(PROJECT, "tests")
+    session.install("--editable", ".", *(each.replace(">=", "==") for each in declared), *groups)
+    # These two test the tests, whatever the versions.
+    slow = ["tests/test_collection.py", "tests/proofs_checks/claims/test_planted_bugs.py"]
+    session.run("pytest", *(session.posargs or [*PARALLEL, *(f"--ignore={each}" for each in slow)]))
 
 
 @nox.session

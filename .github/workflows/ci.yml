@@ -21,9 +21,10 @@ jobs:
         session: [verify, tests]
         include:
           - {python: "3.11", session: lint}
+          - {python: "3.11", session: lowest}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -34,7 +35,7 @@ jobs:
     runs-on: ubuntu-latest
     container: python:3.11-bookworm # the proofs are written for Debian 12's Coq
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: bash .ci/install-coq
       - run: pip install nox
       - run: nox -s formal
@@ -48,8 +49,8 @@ jobs:
       matrix:
         run: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
           cache: pip
@@ -58,7 +59,7 @@ jobs:
         env:
           SEED: ${{ github.run_id }}${{ matrix.run }}
         run: nox -s verify -- --seed "$SEED" --max-examples 2000 --json report.json --html report.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: report-${{ matrix.run }}

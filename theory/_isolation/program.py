@@ -18,8 +18,9 @@ from typing import Any
 _IMPORT_SECONDS = 120.0
 
 
-def _listen(requests: "queue.SimpleQueue[Any]") -> None:
-    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), open(0, "rb") as pipe:
+def _listen(descriptor: int, requests: "queue.SimpleQueue[Any]") -> None:
+    ended = contextlib.suppress(EOFError, OSError, pickle.UnpicklingError)
+    with ended, open(descriptor, "rb") as pipe:
         while True:
             requests.put(pickle.load(pipe))
     os._exit(0)
@@ -30,9 +31,10 @@ def serve(root: str, module: str) -> None:
     sys.set_int_max_str_digits(0)
     sys.path.insert(0, root)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    with open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
+    threading.Thread(target=_listen, args=(os.dup(0), requests), daemon=True).start()
+    with open(os.dup(1), "wb") as replies, open(os.devnull, "r+") as nowhere:
+        for standard in (0, 1):  # so that no library reads or writes the pipes
+            os.dup2(nowhere.fileno(), standard)
         __import__(module)
         while True:
             seconds, path, parcel = requests.get()
