@@ -7,8 +7,10 @@ from scipy.special import erfcx
 
 from .._distribution import Distribution, Estimate, Score
 from .._errors import NoClosedFormError
+from .._gaussian.expectations import mean
 from .._gaussian.mixture import Mixture, softmax
-from .._gaussian.quadrature import over_plane
+from .._gaussian.normals import Normals
+from .._gaussian.quadrature import over_plane, with_margins
 from .._loss import Loss, largest
 from .._numbers import Floats
 
@@ -23,8 +25,12 @@ class Threenorm(Distribution):
     def __init__(self, n_features: int) -> None:
         self.n_features, ones = n_features, np.ones(n_features)
         means = np.array([ones, -ones, (-ones) ** np.arange(n_features)]) * 2 / np.sqrt(n_features)
-        weights, labels = np.array([0.25, 0.25, 0.5]), np.array([0, 0, 1])
-        self._mixture = Mixture(means, np.array([np.eye(n_features)] * 3), weights, labels, 2)
+        covariances = np.array([np.eye(n_features)] * 3)
+        normals, weights = (
+            Normals(means, covariances, covariances),
+            [sp.S.One / n for n in (4, 4, 2)],
+        )
+        self._mixture = Mixture(normals, weights, np.array([0, 0, 1]), 2)
 
     def _eta(self, X: Floats) -> Floats:
         return self._mixture.eta(X)
@@ -36,7 +42,7 @@ class Threenorm(Distribution):
         raise NoClosedFormError("the boundary is curved")
 
     def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
-        return self._mixture.mean(score, largest(loss))
+        return mean(self._mixture, score, loss)
 
     def _latex(self) -> str:
         return (
@@ -88,11 +94,11 @@ class Waveform(Distribution):
         def f(Z: Floats) -> Floats:
             joint = np.exp(np.add(*_log_ratios(Z)) - np.einsum("ij,ij->i", Z, Z) / 2) / (6 * np.pi)
             density = joint.sum(axis=0)
-            return density * score((joint / density).T)
+            return with_margins(density, (joint / density).T, score, np.array(loss, dtype=float))
 
         corners, scale = (_WAVES - _WAVES[0]) @ _PLANE, largest(loss)
         u, v = (np.arange(each.min() - 8, each.max() + 10, 2) for each in corners.T)
-        value, error = over_plane(f, u, lambda at: np.tile(v, (len(at), 1)), 1e-9 * scale)
+        value, error = over_plane(f, u, lambda at: np.tile(v, (len(at), 1)), 1e-9, scale)
         return Estimate(value, error + 1e-12 * scale, "quadrature")
 
     def _latex(self) -> str:

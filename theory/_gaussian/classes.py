@@ -1,5 +1,6 @@
 """The public class, and how it reads its arguments."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import Any
@@ -8,13 +9,15 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from .._calculus.limits import SECONDS, within
+from .._calculus.limits import SECONDS, precision, within
 from .._distribution import Distribution, Estimate, Score, confirm, from_srepr, rounded
 from .._errors import NoClosedFormError
 from .._loss import Loss, largest
-from .._numbers import Floats, as_constant, as_rational, as_table, check_probabilities
+from .._numbers import Floats, as_constant, as_probabilities, as_rational, as_table
 from . import closed_forms
+from .expectations import differ_on_a_line, mean, overlap
 from .mixture import Mixture
+from .normals import Normals
 
 _ASYMMETRY = 1e-12
 _LEAST_EIGENVALUE = 1e-12
@@ -30,7 +33,7 @@ class GaussianClasses(Distribution):
     means : table of shape (K, d), or (K,) for one feature
     covariances : table of shape (K, d, d); (d, d) if shared; or (K,) variances for one feature
     priors : sequence of shape (K,), optional
-        They total exactly 1. By default they are equal.
+        They total 1; floats may miss it by rounding. By default they are equal.
 
     Entries may be exact SymPy numbers, such as sqrt(2).
 
@@ -55,21 +58,15 @@ class GaussianClasses(Distribution):
         for k, covariance in enumerate(spreads):
             _check_covariance(covariance, k)
         labels = np.flatnonzero([bool(prior > 0) for prior in priors])
-        symmetric = (spreads + spreads.transpose(0, 2, 1)) / 2
-        weights = np.array(priors, dtype=float)[labels]
-        self._mixture = Mixture(centres[labels], symmetric[labels], weights, labels, self.n_classes)
+        symmetric = (spreads + (spreads.transpose(0, 2, 1) - spreads) / 2)[labels]
+        normals = Normals(_scalars(means)[labels], self._given[1][labels], symmetric)
+        self._mixture = Mixture(normals, [priors[k] for k in labels], labels, self.n_classes)
+        self._doubles = centres[labels], symmetric
 
     @cached_property
     def _exact(self) -> tuple[list[sp.Matrix], list[sp.Matrix]]:
         """Made on demand, since large matrices are slow in SymPy."""
-        means, covariances = (
-            [
-                sp.Matrix(np.frompyfunc(_constant, 2, 1)(_scalars(each), "").tolist())
-                for each in table
-            ]
-            for table in self._given
-        )
-        return means, [(each + each.T) / 2 for each in covariances]
+        return _matrices(*self._given)
 
     def _eta(self, X: Floats) -> Floats:
         return self._mixture.eta(X)
@@ -77,41 +74,41 @@ class GaussianClasses(Distribution):
     def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]:
         return self._mixture.sample(n, rng)
 
-    def _bayes_risk(self, loss: Loss) -> sp.Expr:
-        def calculate() -> sp.Expr:
-            present = self._mixture.labels
-            means, covariances = ([each[k] for k in present] for each in self._exact)
-            costs = [[self._priors[k] * as_rational(entry) for entry in loss[k]] for k in present]
-            exact = closed_forms.bayes_risk(means, covariances, costs)
-            check = self._numerical_risk(loss)
-            confirm(exact, check.value, check.error, largest(loss))
-            return exact
+    def _closed_form(self, loss: Loss) -> sp.Expr:
+        present = self._mixture.labels
+        means, covariances = ([each[k] for k in present] for each in self._given)
+        costs = [[self._priors[k] * as_rational(entry) for entry in loss[k]] for k in present]
+        return within(
+            SECONDS, lambda: closed_forms.bayes_risk(*_matrices(means, covariances), costs)
+        )
 
-        return within(SECONDS, calculate)
+    def _bayes_risk(self, loss: Loss) -> sp.Expr:
+        return _confirmed(self._closed_form(loss), self._numerical_risk(loss), largest(loss))
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
+        estimate = self._numerical_risk(loss)
         if self.n_features <= closed_forms.LARGEST_INVERSE:
-            try:
-                return rounded(self._bayes_risk(loss))
-            except NoClosedFormError:
-                pass
-        return self._numerical_risk(loss)
+            with suppress(NoClosedFormError):
+                exact = rounded(_confirmed(self._closed_form(loss), estimate, largest(loss)))
+                return min(exact, estimate, key=lambda each: each.error)
+        return estimate
 
     def _numerical_risk(self, loss: Loss) -> Estimate:
         mixture = self._mixture
-        if (self.n_classes, len(mixture.labels)) != (2, 2) or mixture.reduced.n_features == 1:
+        if (self.n_classes, len(mixture.labels)) != (2, 2) or differ_on_a_line(mixture):
             return super()._estimate_bayes_risk(loss)
-        # min(cost of 0, cost of 1) is the cost of being always right, plus min(a f_0, b f_1).
-        right = float(mixture.weights @ [float(loss[0][0]), float(loss[1][1])])
-        a, b = mixture.weights * [float(loss[0][1] - loss[0][0]), float(loss[1][0] - loss[1][1])]
-        if min(a, b) <= 0 <= max(a, b):
-            return Estimate(float(right + min(a, b)), 1e-15 * largest(loss), "closed form")
-        overlap, error = mixture.overlap(abs(a), abs(b))
-        value = right + overlap + min(a + b, 0)
-        return Estimate(float(value), error + 1e-15 * largest(loss), "quadrature")
+        # min(cost of 0, cost of 1) is the least loss of each class, plus min(a f_0, b f_1).
+        gaps = [as_rational(row[1] - row[0]) for row in loss]
+        a, b = (prior * abs(gap) for prior, gap in zip(self._priors, gaps, strict=True))
+        floor = sum(p * as_rational(min(row)) for p, row in zip(self._priors, loss, strict=True))
+        if gaps[0] * gaps[1] >= 0:
+            return rounded(floor)
+        value, error = overlap(mixture, *(float(sp.log(each.evalf(30))) for each in (a, b)))
+        rounding = 1e-15 * (abs(float(floor)) + value)
+        return Estimate(float(floor) + value, error + rounding, "quadrature")
 
     def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
-        return self._mixture.mean(score, largest(loss))
+        return mean(self._mixture, score, loss)
 
     def _describe(self) -> str:
         if self.n_features <= _LARGEST_SHOWN:
@@ -123,7 +120,7 @@ class GaussianClasses(Distribution):
             if len(text) <= _LONGEST_REPR:
                 return text
         mixture = self._mixture
-        parts = (mixture.means, mixture.covariances, mixture.weights, mixture.labels)
+        parts = (*self._doubles, mixture.weights, mixture.labels)
         digest = sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:8]
         return f"<GaussianClasses: {self.n_features} features, {self.n_classes} classes, {digest}>"
 
@@ -150,6 +147,29 @@ class GaussianClasses(Distribution):
 
 
 _constant = lru_cache(1024, typed=True)(as_constant)
+
+
+def _matrices(*tables: Any) -> tuple[list[sp.Matrix], list[sp.Matrix]]:
+    """The means and the covariances, exactly."""
+    means, covariances = (
+        [sp.Matrix(np.frompyfunc(_constant, 2, 1)(_scalars(each), "").tolist()) for each in table]
+        for table in tables
+    )
+    return means, [(each + each.T) / 2 for each in covariances]
+
+
+def _confirmed(exact: sp.Expr, check: Estimate, scale: float) -> sp.Expr:
+    """Each has its own stated error, so if they disagree then neither can be recommended."""
+    own = rounded(exact)
+    if abs(own.value - check.value) > 10 * (own.error + check.error) + 1e-10 * scale:
+        raise ValueError(
+            f"The closed form gives a Bayes risk of {own.value:.12g}, but {check.method} gives "
+            f"{check.value:.12g} +- {check.error:.1e}, so neither is returned. Estimate it from a "
+            "sample, and please report these parameters as a fault of bayesproof."
+        )
+    with precision():
+        confirm(exact, check.value, check.error, scale)
+    return exact
 
 
 def _scalars(table: NDArray[Any]) -> NDArray[Any]:
@@ -193,9 +213,7 @@ def _read_priors(priors: Any, n_classes: int) -> list[sp.Expr]:
             f"priors has shape {table.shape}, but there are {n_classes} classes. "
             "Give one probability for each class."
         )
-    values = [as_constant(value, "priors") for value in table]
-    check_probabilities(values, "priors")
-    return values
+    return as_probabilities(table, "priors")
 
 
 def _check_covariance(covariance: Floats, k: int) -> None:

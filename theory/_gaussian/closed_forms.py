@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cmp_to_key
 from itertools import combinations, pairwise
+from math import log2
 
 import sympy as sp
 from flint import arb, fmpq_mat
@@ -33,7 +34,12 @@ def bayes_risk(
         ):
             return sp.Add(*column)
     if len(means[0]) == 1:
-        normals = [(m[0], c[0]) for m, c in zip(means, covariances, strict=True)]
+        # Signs are settled at a fixed precision, which a far origin or a tiny unit would use up.
+        origin, unit = means[0][0], sp.Integer(2) ** round(log2(covariances[0][0]) / 2)
+        normals = [
+            ((m[0] - origin) / unit, c[0] / unit**2)
+            for m, c in zip(means, covariances, strict=True)
+        ]
     elif all(covariance == covariances[0] for covariance in covariances):
         normals = [(position, sp.S.One) for position in _positions(means, covariances[0])]
     elif len(means) == len(columns) == 2 and means[0] == means[1]:
@@ -91,8 +97,9 @@ def _on_line(options: list[Blend]) -> sp.Expr:
     best = [_least(options, sample) for sample in samples]
     terms = list(best[-1].values())
     for cut, (left, right) in zip(cuts, pairwise(best), strict=True):
+        at = cut.exact  # which raises if two crossings were joined that are not the same
         for (mean, variance), weight in left.items() if left is not right else ():
-            z = expand((cut.exact - mean) / sp.sqrt(2 * variance))
+            z = expand((at - mean) / sp.sqrt(2 * variance))
             below = 1 - sp.erfc(z) / 2 if constant_sign(z) > 0 else sp.erfc(-z) / 2
             terms.append((weight - right[mean, variance]) * below)
     return expand(sp.Add(*terms))
