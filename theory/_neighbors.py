@@ -1,23 +1,18 @@
 """The risk of the k-nearest-neighbour rule, in the limit of an infinite sample."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from fractions import Fraction
-from math import comb, log
+from math import comb
 from typing import Any
 
-import numpy as np
-from scipy.special import betainc
-
-from ._distribution import Distribution, Polynomial, Score, as_float, check_distribution
+from ._distribution import Distribution, Polynomial, as_float, check_distribution
 from ._errors import naming
-from ._loss import TIES, Loss, as_loss, ballots, decider, largest
-from ._numbers import Floats, as_choice, as_count
+from ._loss import TIES, Loss, ballots, decider, largest
+from ._numbers import as_choice, as_count
+from ._votes import BinaryVote, Vote
 
 LARGEST_K, LARGEST_EXACT_K = 100_000, 1000
 MOST_BALLOTS = 6000
-
-_BLOCK = 2**18
 
 
 def knn_limit_risk(
@@ -36,7 +31,7 @@ def knn_limit_risk(
         As for `KNNClassifier`.
     exact : bool
         True gives a SymPy number. False gives a float, and a warning gives its error if that is
-        above 1e-9.
+        above 1e-9, or above 1e-9 of a value beyond 1.
 
     Examples
     --------
@@ -48,14 +43,14 @@ def knn_limit_risk(
     """
     check_distribution(distribution)
     k, K = as_count(k, "k"), distribution.n_classes
-    matrix, ties = as_loss(loss, K), as_choice(ties, "ties", TIES)
+    matrix, ties = distribution._read_loss(loss), as_choice(ties, "ties", TIES)
     _check_limits(k, K, exact)
-    score = _binomial_score(k, matrix, ties) if K == 2 else _multinomial_score(k, matrix, ties)
+    score = (BinaryVote if K == 2 else Vote)(k, matrix, ties)
     with naming("the limit risk", exact):
         if exact:
             return distribution._mean(_polynomial(k, matrix, ties), score, largest(matrix))
         estimate = distribution._estimate_mean(score, matrix)
-    return as_float(estimate, largest(matrix))
+    return as_float(estimate, abs(estimate.value))
 
 
 def _check_limits(k: int, n_classes: int, exact: bool) -> None:
@@ -84,32 +79,3 @@ def _polynomial(k: int, loss: Loss, ties: str) -> Polynomial:
             powers = tuple(count + (j == true) for j, count in enumerate(counts))
             terms[powers] += orders * row[decision]
     return {powers: coefficient for powers, coefficient in terms.items() if coefficient}
-
-
-def _binomial_score(k: int, loss: Loss, ties: str) -> Score:
-    decide, matrix = decider(loss, ties), np.array(loss, dtype=float)
-    low = decide((k, 0))
-    needed = bisect_left(range(k + 1), True, key=lambda ones: decide((k - ones, ones)) != low)
-
-    def score(posterior: Floats) -> Floats:
-        cost = posterior @ matrix
-        if needed > k:
-            return cost[:, low]
-        high = betainc(needed, k - needed + 1, np.clip(posterior[:, 1], 0, 1))
-        return (1 - high) * cost[:, low] + high * cost[:, 1 - low]
-
-    return score
-
-
-def _multinomial_score(k: int, loss: Loss, ties: str) -> Score:
-    decide, outcomes = decider(loss, ties), list(ballots(k, len(loss)))
-    counts = np.array([each for each, _ in outcomes], dtype=float)
-    log_orders = np.array([log(orders) for _, orders in outcomes])
-    losses = np.array(loss, dtype=float).T[[decide(each) for each, _ in outcomes]]
-
-    def score(posterior: Floats) -> Floats:
-        blocks = np.array_split(posterior, len(posterior) * len(counts) // _BLOCK + 1)
-        chances = (np.exp(np.log(np.maximum(p, 1e-300)) @ counts.T + log_orders) for p in blocks)
-        return (np.concatenate([each @ losses for each in chances]) * posterior).sum(axis=1)
-
-    return score

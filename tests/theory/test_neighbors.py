@@ -1,8 +1,10 @@
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
 
 import mpmath
+import pandas as pd
 import pytest
 import sympy as sp
 from hypothesis import given, settings
@@ -13,6 +15,7 @@ from theory import (
     FiniteDistribution,
     NoClosedFormError,
     SymbolicDistribution,
+    histogram_risk,
     knn_limit_risk,
     named,
 )
@@ -82,14 +85,9 @@ def test_normal_classes_get_quadrature():
         knn_limit_risk(named("twonorm"), 1)
 
 
-@pytest.mark.parametrize(
-    "distribution",
-    [named("fukunaga_i_4i"), SymbolicDistribution(sp.exp(-(10**8) * (x - 0.3) ** 2) / 3, x)],
-    ids=["monte carlo", "narrow peak"],
-)
-def test_a_rough_float_comes_with_a_warning(distribution):
+def test_a_rough_float_comes_with_a_warning():
     with pytest.warns(RuntimeWarning, match="accurate only to"):
-        knn_limit_risk(distribution, 1, exact=False)
+        knn_limit_risk(named("fukunaga_i_4i"), 1, exact=False)
 
 
 @pytest.mark.parametrize(
@@ -106,3 +104,10 @@ def test_a_rough_float_comes_with_a_warning(distribution):
 def test_bad_requests_are_refused(distribution, k, message):
     with pytest.raises(ValueError, match=message):
         knn_limit_risk(distribution, k)
+
+
+def test_a_labelled_loss_is_read_by_its_labels():
+    table = FiniteDistribution.from_data([[0]] * 4, ["bad", "good", "good", "good"])
+    frame = pd.DataFrame([[0, 1], [5, 0]], index=["good", "bad"], columns=["good", "bad"])
+    for risk in (partial(knn_limit_risk, table, 3), partial(histogram_risk, table, 3, 1)):
+        assert risk(loss=frame) == risk(loss=[[0, 5], [1, 0]]) != risk(loss=frame.to_numpy())

@@ -23,7 +23,8 @@ HALF = Rational(1, 2)
         (sqrt(x - HALF), x, 1, "eta is undefined"),
         (Piecewise((x, x < HALF)), x, 1, "eta is undefined at x = 0.75"),
         ([x, x], x, 1, "total of eta is"),
-        ([1 / 3, 1 / 3, 1 / 3], x, 1, "total of eta is 1 - 1e-16.*Rational"),
+        ([0.3, 0.3, 0.3], x, 1, "eta totals 9/10"),
+        ([x / 3, (1 - x) / 3, 2 / 3], x, 1, "total of eta is 1 - 6.67e-17.*Rational"),
         ([2 * x, 1 - 2 * x], x, 1, r"eta\[1\] is -0\.5"),
         ([x], x, 1, "at least two classes"),
         (float("nan"), x, 1, "nan"),
@@ -67,3 +68,7 @@ def test_bad_formulas_are_refused(eta, variables, density, message):
 def test_bad_points_are_refused(X, message):
     with pytest.raises(ValueError, match=message):
         SymbolicDistribution(x / (x + z), [x, z]).eta(X)
+
+
+def test_constant_floats_that_total_one_to_rounding_are_normalised():
+    assert SymbolicDistribution([1 / 3, 1 / 3, 1 / 3], x).bayes_risk() == Rational(2, 3)

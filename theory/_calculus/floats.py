@@ -62,12 +62,12 @@ OPERATIONS: dict[Any, Callable[..., Any]] = {
 
 
 @lru_cache(CACHE)
-def _constant(expr: sp.Expr) -> float:
+def float_constant(expr: sp.Expr) -> float:
     return expr.p / expr.q if expr.is_Rational else complex(expr.evalf(20)).real
 
 
 @lru_cache(CACHE)
-def _chebyshev(expr: sp.Expr) -> tuple[sp.Symbol, list[float]] | None:
+def chebyshev_form(expr: sp.Expr) -> tuple[sp.Symbol, list[float]] | None:
     """A stable form, on [0, 1], of a polynomial whose large terms cancel."""
     if not is_polynomial(expr) or len(symbols_of(expr)) != 1 or degree(expr) < 3:
         return None
@@ -100,8 +100,8 @@ def _walk(expr: sp.Basic, values: Mapping[sp.Symbol, Any]) -> Any:
             result = np.where(_walk(condition, values), _walk(branch, values), result)
         return result
     if expr.is_Atom or expr.func not in OPERATIONS:
-        return _constant(expr)
-    if expr.is_Add and (series := _chebyshev(expr)):
+        return float_constant(expr)
+    if expr.is_Add and (series := chebyshev_form(expr)):
         return np.polynomial.chebyshev.chebval(2 * values[series[0]] - 1, series[1])
     args = [_walk(arg, values) for arg in expr.args]
     if expr.is_Pow and not expr.exp.is_Integer:

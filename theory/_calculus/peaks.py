@@ -1,16 +1,13 @@
 """Find what is too narrow for a set of points to meet, by interval branch and bound."""
 
 import heapq
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 
-import numpy as np
 import sympy as sp
 from flint import arb
 
 from .balls import Range, evaluate, value_range
-from .floats import float_values
 from .regions import Region
 from .ring import CACHE, degree, is_polynomial
 
@@ -18,8 +15,6 @@ Spot = dict[sp.Symbol, float]
 
 _SPLITS_A_VARIABLE = 100
 _NARROWEST = 2.0**-40
-_PROBES = 256
-_SPREADS = 10
 
 
 @lru_cache(CACHE)
@@ -87,29 +82,3 @@ def point_above(expr: sp.Expr, region: Region, level: float) -> Spot | None:
             visit({**box, x: (a, (a + b) / 2)})
             visit({**box, x: ((a + b) / 2, b)})
     return found
-
-
-def narrow_peaks(exprs: Iterable[sp.Expr], region: Region) -> list[Spot]:
-    """Points at which some part of a formula is far outside the range that it mostly keeps to.
-
-    Each part is searched alone, since a slope in the whole would hide a low peak.
-    """
-    parts = dict.fromkeys(
-        part
-        for expr in exprs
-        for part in sp.preorder_traversal(expr)
-        if part.free_symbols and not is_polynomial(part)
-    )
-    rng = np.random.default_rng(0)
-    probes = {x: rng.uniform(float(a), float(b), _PROBES) for x, (a, b) in region.sides.items()}
-    peaks = []
-    for part in parts:
-        values = float_values(part, probes)
-        if not len(values := values[np.abs(values) < 1e300]):
-            continue
-        low, high = np.quantile(values, [0.05, 0.95]).tolist()
-        margin = _SPREADS * (high - low) + 1e-12 * abs(high)
-        for signed, level in (part, high + margin), (-part, margin - low):
-            if (peak := point_above(signed, region, level)) and peak not in peaks:
-                peaks.append(peak)
-    return peaks

@@ -1,5 +1,10 @@
-"""Integrals in floats, each with an estimate of its error."""
+"""Integrals in floats, each with its error.
 
+Two Gauss rules can agree because both step over a peak. So a survey first cuts each box until
+nothing narrow is left in it, and the error includes a bound on whatever the survey left hidden.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 
@@ -9,17 +14,19 @@ import sympy as sp
 from .._numbers import Floats
 from .cylinders import Cell, Limit
 from .floats import float_values
+from .spans import times
+from .survey import Domain, Guard, Leaves
 
 # Given an array of one shape for each variable, returns m such arrays, stacked.
 Integrand = Callable[[Mapping[sp.Symbol, Floats]], Floats]
 
+MOST_GAUSS_VARIABLES = 6
+
 _TOLERANCE = 1e-13
 _LEVELS = 10
-_MOST_GAUSS_VARIABLES = 6
 _MOST_NODES_A_BOX, _MOST_NODES = 2**20, 2**26
 _BLOCK = 2**16
 _SCRAMBLES, _SOBOL_POINTS = 32, 2**15
-_SHELLS = 14
 
 
 @cache
@@ -35,8 +42,9 @@ def _rule(level: int) -> tuple[Floats, Floats]:
 
 
 def _finite(values: Floats) -> Floats:
-    """A node can land on a removable singularity, such as that of sin(x)/x."""
-    return np.where(np.isfinite(values), values, 0.0)
+    """The values, with 0 where a formula overflows or is 0/0, and then a row that is 1 there."""
+    is_finite = np.isfinite(values)
+    return np.concatenate([np.where(is_finite, values, 0.0), [~is_finite.all(axis=0)]])
 
 
 def _means(
@@ -53,72 +61,70 @@ def _means(
     return np.concatenate(means)
 
 
-def over_boxes(
-    f: Integrand, variables: Sequence[sp.Symbol], lows: Floats, widths: Floats
-) -> tuple[Floats, Floats]:
-    """Integrals of shape (n, m) and errors of shape (n,), for boxes of shape (n, d)."""
-    d, volumes = len(variables), widths.prod(axis=1)
-    if d > _MOST_GAUSS_VARIABLES:
-        sampled = [_sobol(f, variables, *box) for box in zip(lows, widths, strict=True)]
+def over_boxes(f: Integrand, domain: Domain, guard: Guard) -> tuple[Floats, Floats]:
+    """Integrals of shape (n, m) and errors of shape (n,), for the n boxes of a domain."""
+    f = partial(_straightened, f, domain.cell) if domain.cell else f
+    if len(domain.variables) > MOST_GAUSS_VARIABLES:
+        boxes = zip(domain.lows, domain.widths, strict=True)
+        sampled = [_sobol(f, domain.variables, *box) for box in boxes]
         means, errors = (np.array(column) for column in zip(*sampled, strict=True))
+        volumes = domain.widths.prod(axis=1)
         return means * volumes[:, np.newaxis], errors * volumes
-    first = int(d <= 4 and len(lows) * 8**d <= _BLOCK)
-    previous = _means(f, variables, lows, widths, first)
-    means, errors, pending = previous.copy(), np.full(len(lows), np.inf), np.arange(len(lows))
+    leaves = domain.survey(guard)
+    values, errors = _over_leaves(f, domain.variables, leaves)
+    totals = np.column_stack([np.bincount(leaves.owners, each) for each in (errors, *values.T)])
+    return totals[:, 1:].astype(float), totals[:, 0].astype(float)
+
+
+def _over_leaves(
+    f: Integrand, variables: Sequence[sp.Symbol], leaves: Leaves
+) -> tuple[Floats, Floats]:
+    (n, d), volumes = leaves.lows.shape, leaves.widths.prod(axis=1)
+    first = int(d <= 4 and n * 8**d <= _BLOCK)
+    means = _means(f, variables, leaves.lows, leaves.widths, first)
+    errors, pending, doubt = np.full(n, np.inf), np.arange(n), leaves.hidden + leaves.noise
+    # Each leaf may err by a share of what its owner holds.
+    held = np.bincount(leaves.owners, np.abs(means[:, :-1]).max(axis=1) * volumes)
+    allowed = _TOLERANCE * (held / np.bincount(leaves.owners))[leaves.owners] + doubt * volumes
+    most_nodes = _MOST_NODES // 4 * min(len(held), 4)
     for level in range(first + 1, _LEVELS):
         size = len(_rule(level)[0]) ** d
-        too_many = size > _MOST_NODES_A_BOX or size * len(pending) > _MOST_NODES
+        too_many = size > _MOST_NODES_A_BOX or size * len(pending) > most_nodes
         if not len(pending) or (too_many and level > first + 1):
             break
-        current = _means(f, variables, lows[pending], widths[pending], level)
-        change = np.abs(current - previous).max(axis=1)
+        current = _means(f, variables, leaves.lows[pending], leaves.widths[pending], level)
+        change = np.abs(current - means[pending])[:, :-1].max(axis=1)
         means[pending], errors[pending] = current, change
-        unsettled = change > _TOLERANCE * (1 + np.abs(current).max(axis=1))
-        pending, previous = pending[unsettled], current[unsettled]
-    return means * volumes[:, np.newaxis], errors * volumes
+        excess = change - _TOLERANCE * np.abs(current[:, :-1]).max(axis=1)
+        pending = pending[excess * volumes[pending] > allowed[pending]]
+    with np.errstate(invalid="ignore"):
+        errors = times(errors + doubt + times(means[:, -1], leaves.most), volumes)
+    return means[:, :-1] * volumes[:, np.newaxis], errors
 
 
-def over_cells(f: Integrand, cells: Sequence[Cell]) -> tuple[Floats, Floats]:
+def over_cells(f: Integrand, cells: Sequence[tuple[Cell, Guard]]) -> tuple[Floats, Floats]:
     """The same for cells, which may have curved sides."""
-    variables = [x for x, _, _ in cells[0].limits]
+    variables = [x for x, _, _ in cells[0][0].limits]
     unit = np.zeros((1, len(variables))), np.ones((1, len(variables)))
-    boxes = [i for i, cell in enumerate(cells) if cell.is_box]
-    results: dict[int, tuple[Floats, Floats]] = {}
-    if boxes:
-        sides = np.array([[_side(cells[i], x) for x in variables] for i in boxes])
-        values, errors = over_boxes(f, variables, sides[..., 0], sides[..., 1])
-        results = dict(zip(boxes, zip(values, errors, strict=True), strict=True))
-    for i, cell in enumerate(cells):
-        if i not in results:
-            values, errors = over_boxes(partial(_straightened, f, cell), variables, *unit)
-            results[i] = values[0], errors[0]
-    in_order = [results[i] for i in range(len(cells))]
-    return np.array([value for value, _ in in_order]), np.array([error for _, error in in_order])
+    boxes: dict[Guard | None, list[int]] = defaultdict(list)
+    batches = []
+    for i, (cell, guard) in enumerate(cells):
+        if cell.is_box:
+            boxes[None if guard.is_idle else guard].append(i)
+        else:
+            batches.append(([i], Domain([x for x, _, _ in cell.limits], *unit, cell)))
+    for rows in boxes.values():
+        sides = np.array([[_side(cells[i][0], x) for x in variables] for i in rows])
+        batches.append((rows, Domain(variables, sides[..., 0], sides[..., 1])))
+    results = [over_boxes(f, domain, cells[rows[0]][1]) for rows, domain in batches]
+    order = np.argsort(np.concatenate([rows for rows, _ in batches]))
+    values, errors = (np.concatenate(column)[order] for column in zip(*results, strict=True))
+    return values, errors
 
 
 def _side(cell: Cell, variable: sp.Symbol) -> tuple[float, float]:
     low, high = next((low.point, high.point) for x, low, high in cell.limits if x == variable)
     return float(low), float(high.ball - low.ball)
-
-
-def around(f: Integrand, cell: Cell, peak: Mapping[sp.Symbol, float]) -> Floats | None:
-    """The integrals over a cell, by shells that close in on a point. None if it lies outside."""
-    shares = {}
-    for x, low, high in cell.limits:
-        start, stop = _position(low, peak), _position(high, peak)
-        if not start <= peak[x] <= stop or start == stop:
-            return None
-        shares[x] = float((peak[x] - start) / (stop - start))
-    centre, d = np.array(list(shares.values())), len(shares)
-    box, boxes = np.array([np.zeros(d), np.ones(d)]), []
-    for shell, axis, end in np.ndindex(_SHELLS, d, 2):
-        cut = centre[axis] + (2 * end - 1) / 4 ** (shell + 1)
-        if 0 < cut < 1:
-            boxes.append(box.copy())
-            boxes[-1][1 - end, axis] = box[end, axis] = cut
-    lows, highs = np.stack([*boxes, box], axis=1)
-    values, _ = over_boxes(partial(_straightened, f, cell), list(shares), lows, highs - lows)
-    return values.sum(axis=0)
 
 
 def _position(limit: Limit, points: Mapping[sp.Symbol, Floats | float]) -> Floats | float:
@@ -136,22 +142,24 @@ def _straightened(f: Integrand, cell: Cell, shares: Mapping[sp.Symbol, Floats]) 
     return f(points) * jacobian
 
 
-def over_cube(f: Integrand, variables: Sequence[sp.Symbol]) -> tuple[Floats, float]:
-    """Randomised quasi-Monte Carlo, for what cannot be cut into smooth pieces."""
-    return _sobol(f, variables, np.zeros(len(variables)), np.ones(len(variables)))
+def over_cube(f: Integrand, variables: Sequence[sp.Symbol], bound: float) -> tuple[Floats, float]:
+    """Randomised quasi-Monte Carlo, for an integrand within +-bound that has no smooth pieces."""
+    return _sobol(f, variables, np.zeros(len(variables)), np.ones(len(variables)), bound)
 
 
 def _sobol(
-    f: Integrand, variables: Sequence[sp.Symbol], low: Floats, width: Floats
+    f: Integrand, variables: Sequence[sp.Symbol], low: Floats, width: Floats, bound: float = 0.0
 ) -> tuple[Floats, float]:
     from scipy.stats import qmc  # slow to import, and seldom needed
 
-    means, largest = [], 0.0
+    means = []
     for seed in range(_SCRAMBLES):
         points = low + width * qmc.Sobol(len(variables), rng=seed, bits=52).random(_SOBOL_POINTS)
         values = _finite(f(dict(zip(variables, points.T, strict=True))))
         means.append(values.mean(axis=1))
-        largest = max(largest, np.abs(values).max())
-    spread = np.std(means, axis=0, ddof=1).max() / np.sqrt(_SCRAMBLES)
-    # The second term allows for a region so small that no point fell in it.
-    return np.mean(means, axis=0), float(4 * spread + 4 * largest / (_SCRAMBLES * _SOBOL_POINTS))
+        bound = max(bound, np.abs(values[:-1]).max())
+    spread = np.std(means, axis=0, ddof=1)[:-1].max() / np.sqrt(_SCRAMBLES)
+    mean = np.mean(means, axis=0)
+    # A region that no point fell in has a volume above 10/N with a chance of exp(-10).
+    unseen = 10 / (_SCRAMBLES * _SOBOL_POINTS) + mean[-1]
+    return mean[:-1], float(4 * spread + unseen * bound)

@@ -22,7 +22,7 @@ _SHARES = (fmpq(1, 2), fmpq(389, 1009), fmpq(733, 1013), fmpq(127, 1019))
 
 _ENTIRE = (sp.sin, sp.cos, sp.exp, sp.erf, sp.erfc, sp.atan)
 _LEVEL = sp.Dummy("u", real=True)
-_WIDEST_ARGUMENT = 1000
+_WIDEST_ANGLE, _WIDEST_ARGUMENT = 1000, 1e20
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _needs_positive(part: sp.Expr) -> bool:
 def _split_by_level(region: Region, factor: sp.Expr, inner: sp.Expr) -> list[tuple[Region, int]]:
     """The factor changes sign where its argument passes a constant, which is a simpler boundary."""
     ends = value_range(inner, region.box())
-    if not ends[1] - ends[0] < _WIDEST_ARGUMENT:
+    if not ends[1] - ends[0] < (_WIDEST_ANGLE if factor.has(sp.sin, sp.cos) else _WIDEST_ARGUMENT):
         raise NoClosedFormError(f"{inner} ranges too widely")
     outer = substitute(factor, {inner: _LEVEL})
     low, high = (

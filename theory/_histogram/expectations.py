@@ -14,7 +14,7 @@ from .._calculus.ring import Ring, to_fmpq, to_rational
 from .._cells import cell_probabilities, read_grid
 from .._distribution import Distribution
 from .._errors import naming
-from .._loss import TIES, as_loss
+from .._loss import TIES
 from .._numbers import as_choice, as_count
 from . import sums, windows
 
@@ -57,7 +57,7 @@ def histogram_risk(
     """
     size, empty = _read(distribution, n, n_bins, empty, exact)
     K = distribution.n_classes
-    matrix, ties = as_loss(loss, K), as_choice(ties, "ties", TIES)
+    matrix, ties = distribution._read_loss(loss), as_choice(ties, "ties", TIES)
     settings: dict[str, Any] = {"n": size, "loss": matrix, "empty": empty, "ties": ties}
     if K == 2 and not exact:
         return windows.risk(cell_probabilities(distribution, n_bins, exact=False), **settings)

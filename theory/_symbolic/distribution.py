@@ -1,8 +1,8 @@
 """The public class. Its neighbours in this package do the work."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache, partial, reduce
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,11 +27,12 @@ from .._distribution import (
 from .._errors import NoClosedFormError
 from .._loss import Loss, costs, largest
 from .._numbers import Floats, as_rational
+from .._votes import Vote
 from . import grid
-from .envelope import Envelope
+from .envelope import Envelope, density_bound, envelope_of
 from .formulas import read_formula, read_posterior, read_variables
-from .integration import Parts, crudely_enclosed, enclosed_mean, exact_mean, numerical_mean
-from .law import PATIENCE, Law, Scores
+from .integration import Mean, Parts, crudely_enclosed
+from .law import PATIENCE, Law, Piece
 from .validity import ROUNDING, check_total, check_values
 
 _TABLES_KEPT = 4
@@ -66,7 +67,7 @@ class SymbolicDistribution(GriddedDistribution):
         posterior = read_posterior(eta, features)
         self._store(posterior, features, read_formula(density, "density", features))
         check_values(self._law)
-        check_total(self._law, lambda: self._envelope)
+        check_total(self._law)
 
     def _store(
         self, eta: tuple[sp.Expr, ...], features: tuple[sp.Symbol, ...], density: sp.Expr
@@ -77,11 +78,7 @@ class SymbolicDistribution(GriddedDistribution):
 
     @cached_property
     def _envelope(self) -> Envelope:
-        return Envelope(self._law)
-
-    def _bound(self, scale: float = 1.0) -> float:
-        """Above the density times any score within +-scale."""
-        return (1.0 if self._law.density.is_number else self._envelope.bound) * scale * (1 + 1e-12)
+        return envelope_of(self._law)
 
     def _eta(self, X: Floats) -> Floats:
         if X.size and (X.min() < 0 or X.max() > 1):
@@ -106,55 +103,36 @@ class SymbolicDistribution(GriddedDistribution):
             X[:, self._law.axes] = self._envelope.sample(n, rng)
         return X, draw_labels(self._eta(X), rng)
 
-    def _least_costs(self, loss: Loss) -> Iterator[tuple[Region, sp.Expr]]:
-        matrix = [list(map(as_rational, row)) for row in loss]
-        options = lru_cache(partial(costs, loss=matrix))
-        for piece in self._law.pieces:
-            for region, best in least(options(piece.posterior), piece.region):
-                yield region, piece.density * best
+    def _risk(self, loss: Loss, score: Score) -> Mean:
+        """The mean of a score that is smooth wherever the Bayes decision stays the same."""
+        scale = largest(loss)
+        # Beyond three orders of magnitude, the rounding of a posterior is the larger error.
+        unit = max(float(min(filter(None, map(abs, chain(*loss))), default=1)), scale / 1000)
+        return self._mean_of(score, partial(_least_costs, self._law, loss), scale, unit)
+
+    def _mean_of(self, score: Score, parts: Parts, scale: float, unit: float) -> Mean:
+        vote = score if isinstance(score, Vote) else None
+        return Mean(self._law, parts, lambda _, p: score(p), scale, unit or 1.0, vote)
 
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
-        parts, score = partial(self._least_costs, loss), least_cost(loss)
-        return exact_mean(self._law, parts, lambda _, p: score(p), largest(loss))
+        return self._risk(loss, least_cost(loss)).exact()
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
-        score, scale = least_cost(loss), largest(loss)
         try:
-            return self._estimate(partial(self._least_costs, loss), lambda _, p: score(p), scale)
+            return self._risk(loss, least_cost(loss)).estimate()
         except NoClosedFormError:  # the crossings on a line could not be isolated
             matrix = [list(map(as_rational, row)) for row in loss]
             options = [
                 (piece.region, [piece.density * cost for cost in costs(piece.posterior, matrix)])
                 for piece in self._law.pieces
             ]
-            return crudely_enclosed(options, self._bound(scale))
-
-    def _estimate(self, parts: Parts, score: Scores, scale: float) -> Estimate:
-        if len(self._law.variables) == 1:
-            return enclosed_mean(parts, self._bound(scale))
-        return numerical_mean(self._law, lambda: [r for r, _ in parts()], score, scale)
+            return crudely_enclosed(options, density_bound(self._law) * largest(loss))
 
     def _mean(self, polynomial: Polynomial, score: Score, scale: float) -> sp.Expr:
-        def parts() -> Iterator[tuple[Region, sp.Expr]]:
-            for piece in self._law.pieces:
-                ring = Ring([*piece.posterior, self._law.variables[0]])
-                yield piece.region, piece.density * ring.compose(polynomial, piece.posterior)
-
-        return exact_mean(self._law, parts, lambda _, p: score(p), scale)
+        return self._mean_of(score, partial(_composed, self._law, polynomial), scale, scale).exact()
 
     def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
-        def by_quadrature(f: Score) -> Estimate:
-            return numerical_mean(self._law, regions, lambda _, p: f(p), largest(loss))
-
-        def regions() -> list[Region]:
-            return [region for region, _ in self._least_costs(loss)]
-
-        estimate = by_quadrature(score)
-        if len(self._law.variables) > 1:
-            return estimate
-        # The nodes can step over a narrow peak of eta. They then miss the enclosed risk too.
-        missed = by_quadrature(least_cost(loss)).value - self._estimate_bayes_risk(loss).value
-        return replace(estimate, error=estimate.error + abs(missed))
+        return self._risk(loss, score).in_floats()
 
     def _cell_table(self, n_bins: int) -> Table:
         own = self._exact_table(n_bins)
@@ -163,16 +141,14 @@ class SymbolicDistribution(GriddedDistribution):
         return [shared[j] for j in index]
 
     def _float_cell_table(self, n_bins: int) -> Floats:
-        own = within(PATIENCE, partial(grid.float_table, self._law, n_bins, None, self._bound))
+        own = within(PATIENCE, partial(grid.float_table, self._law, n_bins, None))
         index = grid.spread_index(self._law, n_bins)
         return own[index] * (len(own) / len(index))
 
     def _table_between(self, inner_edges: Floats) -> Floats:
         n_bins, axes = inner_edges.shape[1] + 1, self._law.axes
         edges = np.pad(np.clip(inner_edges, 0, 1), [(0, 0), (1, 1)], constant_values=(0, 1))
-        own = within(
-            PATIENCE, partial(grid.float_table, self._law, n_bins, edges[axes], self._bound)
-        )
+        own = within(PATIENCE, partial(grid.float_table, self._law, n_bins, edges[axes]))
         shares = [np.ones(n_bins) if i in axes else np.diff(row) for i, row in enumerate(edges)]
         return own[grid.spread_index(self._law, n_bins)] * reduce(np.kron, shares)[:, np.newaxis]
 
@@ -183,14 +159,12 @@ class SymbolicDistribution(GriddedDistribution):
         own = [levels[j] for j in self._own_rows(n_bins)]
         with precision():
             floats = np.array([[float(constant_ball(level)) for level in row] for row in own])
-        parts = partial(grid.distance_parts, self._law, n_bins, own)
-        return exact_mean(self._law, parts, grid.distance_score(self._law, n_bins, floats), 1)
+        return grid.distance(self._law, n_bins, own, floats).exact()
 
     def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate:
         own = levels[self._own_rows(n_bins)]
         exact = [list(map(sp.Rational, row)) for row in own.tolist()]
-        parts = partial(grid.distance_parts, self._law, n_bins, exact)
-        return self._estimate(parts, grid.distance_score(self._law, n_bins, own), 1)
+        return grid.distance(self._law, n_bins, exact, own).estimate()
 
     def _describe(self) -> str:
         law = self._law
@@ -215,3 +189,16 @@ class SymbolicDistribution(GriddedDistribution):
 
 def _exact_table(law: Law, n_bins: int) -> Table:
     return within(SECONDS, partial(grid.exact_table, law, n_bins))
+
+
+def _least_costs(law: Law, loss: Loss) -> Iterator[tuple[Piece, Region, sp.Expr]]:
+    options = lru_cache(partial(costs, loss=[list(map(as_rational, row)) for row in loss]))
+    for piece in law.pieces:
+        for region, best in least(options(piece.posterior), piece.region):
+            yield piece, region, piece.density * best
+
+
+def _composed(law: Law, polynomial: Polynomial) -> Iterator[tuple[Piece, Region, sp.Expr]]:
+    for piece in law.pieces:
+        ring = Ring([*piece.posterior, law.variables[0]])
+        yield piece, piece.region, piece.density * ring.compose(polynomial, piece.posterior)

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from math import inf, isfinite, prod
 
@@ -145,6 +146,16 @@ class Envelope:
             values = dict(zip(self._law.variables, points[rows].T, strict=True))
             keep[rows] = _lies_under(self._law.pieces[owners[rows[0]]], values, levels[rows])
         return points[keep]
+
+
+@lru_cache(16)
+def envelope_of(law: Law) -> Envelope:
+    """Refuses a density that is unbounded."""
+    return Envelope(law)
+
+
+def density_bound(law: Law) -> float:
+    return (1.0 if law.density == 1 else envelope_of(law).bound) * (1 + 1e-12)
 
 
 def _lies_under(piece: Piece, points: dict[sp.Symbol, Floats], levels: Floats) -> Floats:

@@ -7,7 +7,7 @@ import sympy as sp
 
 from .._calculus.floats import OPERATIONS
 from .._calculus.ring import degree
-from .._numbers import as_expression
+from .._numbers import as_expression, as_probabilities
 
 HIGHEST_DEGREE = 50
 
@@ -39,12 +39,15 @@ def read_posterior(eta: Any, variables: tuple[sp.Symbol, ...]) -> tuple[sp.Expr,
     """The formulas as given: one alone is P(Y = 1 | x)."""
     if not _is_sequence(eta):
         return (read_formula(eta, "eta", variables),)
-    formulas = tuple(read_formula(each, f"eta[{k}]", variables) for k, each in enumerate(eta))
+    given = list(eta)
+    formulas = tuple(read_formula(each, f"eta[{k}]", variables) for k, each in enumerate(given))
     if len(formulas) < 2:
         raise ValueError(
             f"eta is {list(formulas)}. Give one formula for each of at least two classes, "
             "or P(Y = 1 | x) alone, outside a list."
         )
+    if all(each.is_number for each in formulas):
+        return tuple(as_probabilities(given, "eta"))
     return formulas
 
 

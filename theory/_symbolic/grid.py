@@ -1,7 +1,7 @@
 """Integrals of a Law over the cells of a grid. Only the features that occur are gridded."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from math import ceil, floor
@@ -16,14 +16,17 @@ from .._calculus.balls import value_range
 from .._calculus.cylinders import Cell, cells
 from .._calculus.floats import float_values
 from .._calculus.integrals import enclosure, exact_integral
-from .._calculus.peaks import Spot
 from .._calculus.points import Point, rational_point
-from .._calculus.quadrature import around, over_boxes, over_cells
-from .._calculus.regions import Region, Side, place, split
-from .._calculus.ring import CACHE, is_polynomial
-from .._distribution import cell_indices, confirm, even_edges
+from .._calculus.quadrature import over_boxes, over_cells
+from .._calculus.regions import Region, Side, split
+from .._calculus.ring import CACHE
+from .._calculus.survey import Domain
+from .._distribution import Table, cell_indices, confirm, even_edges
 from .._errors import NoClosedFormError
 from .._numbers import Floats
+from .envelope import density_bound
+from .guards import PieceGuard
+from .integration import Mean
 from .law import Law, Piece, Points, Scores
 
 _ACCURACY = 5e-12
@@ -85,17 +88,18 @@ def spread_index(law: Law, n_bins: int) -> NDArray[np.intp]:
 
 
 def exact_table(law: Law, n_bins: int) -> list[list[sp.Expr]]:
-    found: dict[int, list[tuple[Cell, list[sp.Expr]]]] = defaultdict(list)
+    found: dict[int, list[tuple[Cell, list[sp.Expr], PieceGuard]]] = defaultdict(list)
     for piece in law.pieces:
         joint = [piece.density * each for each in piece.posterior]
+        guard = PieceGuard(piece.density, piece.posterior)
         for index, region in _tiles(law, piece, n_bins):
-            found[index] += [(cell, joint) for cell in cells(region)]
+            found[index] += [(cell, joint, guard) for cell in cells(region)]
     table = [
-        [exact_integral((cell, joint[k]) for cell, joint in found[j]) for k in range(law.n_classes)]
+        [exact_integral((c, joint[k]) for c, joint, _ in found[j]) for k in range(law.n_classes)]
         for j in range(n_bins ** len(law.variables))
     ]
     owners = [j for j, parts in found.items() for _ in parts]
-    every_cell = [cell for parts in found.values() for cell, _ in parts]
+    every_cell = [(cell, guard) for parts in found.values() for cell, _, guard in parts]
     values, errors = over_cells(law.weighted(lambda _, posterior: posterior), every_cell)
     confirm(sp.S.One, values[:, 0].sum(), errors.sum())
     sums = np.zeros((len(table), law.n_classes + 1))
@@ -106,10 +110,11 @@ def exact_table(law: Law, n_bins: int) -> list[list[sp.Expr]]:
     return table
 
 
-def float_table(law: Law, n_bins: int, edges: Floats | None, bound: Callable[[], float]) -> Floats:
+def float_table(law: Law, n_bins: int, edges: Floats | None) -> Floats:
     """`edges` has a row for each variable, from 0 to 1. None spaces them evenly."""
     table, error = np.zeros((n_bins ** len(law.variables), law.n_classes)), 0.0
     for piece in law.pieces:
+        joint, guard = partial(_joint, piece), PieceGuard(piece.density, piece.posterior)
         if piece.region.signs:
             tiles = [
                 (j, c) for j, region in _tiles(law, piece, n_bins, edges) for c in cells(region)
@@ -117,20 +122,13 @@ def float_table(law: Law, n_bins: int, edges: Floats | None, bound: Callable[[],
             if not tiles:
                 continue
             owners: Any = [j for j, _ in tiles]
-            values, errors = over_cells(partial(_joint, piece), [cell for _, cell in tiles])
+            values, errors = over_cells(joint, [(cell, guard) for _, cell in tiles])
         else:
             owners, lows, widths = _boxes(law, piece, n_bins, edges)
-            values, errors = over_boxes(partial(_joint, piece), law.variables, lows, widths)
-        if len(law.variables) == 1 and not _bears_out(piece, values, errors, bound):
+            values, errors = over_boxes(joint, Domain(law.variables, lows, widths), guard)
+        if len(law.variables) == 1 and not errors.sum() < _ACCURACY / 10:
             owners, regions = map(list, zip(*_tiles(law, piece, n_bins, edges), strict=True))
-            values, errors = _enclosed(piece, regions, bound())
-        for peak in piece.peaks if len(law.variables) > 1 else ():
-            if piece.region.signs:
-                near = [(i, cell) for i, (_, cell) in enumerate(tiles)]
-            else:
-                near = [_box_at(peak, lows, widths)]
-            for i, cell in near:
-                _check_peak(piece, peak, cell, values[i], errors[i])
+            values, errors = _enclosed(piece, regions, density_bound(law))
         np.add.at(table, owners, values)
         error += errors.sum()
     error = max(error, abs(table.sum() - 1))
@@ -169,32 +167,6 @@ def _boxes(
     return index @ n_bins ** np.arange(len(indices))[::-1], start, width
 
 
-def _box_at(peak: Spot, lows: Floats, widths: Floats) -> tuple[int, Cell]:
-    offsets = np.array(list(peak.values())) - lows
-    i = int(np.maximum(-offsets, offsets - widths).max(axis=1).argmin())
-    sides = {
-        x: (_edge(*low.as_integer_ratio()), _edge(*high.as_integer_ratio()))
-        for x, low, high in zip(peak, lows[i], lows[i] + widths[i], strict=True)
-    }
-    return i, cells(Region(sides))[0]
-
-
-def _check_peak(piece: Piece, peak: Spot, cell: Cell, values: Floats, error: float) -> None:
-    """In several variables there is no enclosure, so nodes are led to the peak instead."""
-    closer = around(partial(_joint, piece), cell, peak)
-    if closer is not None and np.abs(closer - values).max() > error + _ACCURACY:
-        raise NoClosedFormError(f"quadrature over the cells misses a narrow peak at {place(peak)}")
-
-
-def _bears_out(piece: Piece, values: Floats, errors: Floats, bound: Callable[[], float]) -> bool:
-    """Gauss nodes can step over a narrow peak. An enclosure of the total cannot."""
-    if all(map(is_polynomial, (piece.density, *piece.posterior))):
-        return True
-    totals, slack = _enclosed(piece, [piece.region], bound())
-    gap = np.abs(totals[0] - values.sum(axis=0)).max()
-    return bool(max(errors.sum(), gap - slack[0]) < _ACCURACY / 10)
-
-
 def _enclosed(piece: Piece, regions: Sequence[Region], bound: float) -> tuple[Floats, Floats]:
     joint = [piece.density * each for each in piece.posterior]
     balls = [[enclosure([(region, expr)], bound) for expr in joint] for region in regions]
@@ -202,10 +174,15 @@ def _enclosed(piece: Piece, regions: Sequence[Region], bound: float) -> tuple[Fl
     return np.array([list(map(float, row)) for row in balls]), np.array(errors)
 
 
-def distance_parts(
-    law: Law, n_bins: int, levels: Sequence[Sequence[sp.Expr]]
-) -> Iterator[tuple[Region, sp.Expr]]:
-    """Half the L1 distance from the posterior to each cell's level, times the density."""
+def distance(law: Law, n_bins: int, levels: Table, floats: Floats) -> Mean:
+    """Half the mean L1 distance from the posterior to each cell's level, given in both forms."""
+    parts = partial(_distance_parts, law, n_bins, levels)
+    return Mean(law, parts, _distance_score(law, n_bins, floats), 1.0, 1.0)
+
+
+def _distance_parts(
+    law: Law, n_bins: int, levels: Table
+) -> Iterator[tuple[Piece, Region, sp.Expr]]:
     classes = [1] if law.n_classes == 2 else range(law.n_classes)
     for piece in law.pieces:
         weight = piece.density if law.n_classes == 2 else piece.density / 2
@@ -214,10 +191,10 @@ def distance_parts(
             for k in classes:
                 gap = piece.posterior[k] - levels[index][k]
                 parts = [(r, total + s * gap) for p, total in parts for r, s in split(p, gap)]
-            yield from ((part, weight * total) for part, total in parts)
+            yield from ((piece, part, weight * total) for part, total in parts)
 
 
-def distance_score(law: Law, n_bins: int, levels: Floats) -> Scores:
+def _distance_score(law: Law, n_bins: int, levels: Floats) -> Scores:
     edges = even_edges(len(law.variables), n_bins)
 
     def score(points: Points, posterior: Floats) -> Floats:

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from .._calculus.branches import joint_branches
 from .._calculus.floats import float_values
-from .._calculus.limits import precision, within
-from .._calculus.peaks import Spot, narrow_peaks
+from .._calculus.limits import within
 from .._calculus.quadrature import Integrand
 from .._calculus.regions import Region
 from .._errors import NoClosedFormError
 from .._numbers import Floats
+from .creases import cut_at_creases
 
 Points = Mapping[sp.Symbol, Floats]
 # Maps n points and their posteriors, of shape (n, K), to shape (n,) or (n, m).
@@ -29,11 +30,6 @@ class Piece:
     region: Region
     density: sp.Expr
     posterior: tuple[sp.Expr, ...]
-
-    @cached_property
-    def peaks(self) -> list[Spot]:
-        with precision():
-            return narrow_peaks((self.density, *self.posterior), self.region)
 
 
 class Law:
@@ -51,23 +47,29 @@ class Law:
         self.variables = tuple(features[i] for i in self.axes)
         self.n_classes = max(len(eta), 2)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the formulas go to a worker, which keeps their pieces from its last call."""
+        return _recalled, (self.eta, self.features, self.density)
+
     @cached_property
     def pieces(self) -> list[Piece]:
         """Those on which the density is not 0. One with curved sides may be empty."""
         try:
-            return within(PATIENCE, self._cut)
+            return within(PATIENCE, lambda: self._cut)
         except NoClosedFormError as error:
             raise ValueError(
                 f"The formulas cannot be cut into smooth pieces: {error}. Simplify them, "
                 "or use a FiniteDistribution on a grid."
             ) from None
 
+    @cached_property
     def _cut(self) -> list[Piece]:
         parts = joint_branches((self.density, *self.eta), Region.cube(self.variables))
         return [
-            Piece(region, density, tuple(eta) if len(eta) > 1 else (1 - eta[0], eta[0]))
+            Piece(part, density, tuple(eta) if len(eta) > 1 else (1 - eta[0], eta[0]))
             for region, (density, *eta) in parts
             if density != 0
+            for part in cut_at_creases(region, (density, *eta))
         ]
 
     def posterior_at(self, points: Points) -> Floats:
@@ -86,6 +88,12 @@ class Law:
             flat = {x: values.ravel() for x, values in points.items()}
             with np.errstate(all="ignore"):
                 values = scores(flat, np.clip(self.posterior_at(flat), 0, 1))
-                return np.concatenate([[density], density * values.T.reshape(-1, *density.shape)])
+                weighted = density * values.T.reshape(-1, *density.shape)
+            return np.concatenate([[density], np.where(density == 0, 0.0, weighted)])
 
         return integrand
+
+
+@lru_cache(16)
+def _recalled(eta: tuple[sp.Expr, ...], features: tuple[sp.Symbol, ...], density: sp.Expr) -> Law:
+    return Law(eta, features, density)

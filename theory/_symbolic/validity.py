@@ -21,13 +21,14 @@ from .._calculus.ring import is_polynomial
 from .._distribution import confirm
 from .._errors import NoClosedFormError
 from .._numbers import Floats
-from .envelope import Envelope
-from .integration import numerical_means
+from .envelope import density_bound
+from .integration import Mean
 from .law import PATIENCE, Law, Piece, Points
 
 ROUNDING = 1e-9
 
 _SECONDS = 3.0
+_ROUGHEST_TOTAL = 0.01
 _SEARCH_POINTS, _SEARCH_ROUNDS = 2**15, 30
 _REMEDIES = {
     "density": "Give a density that is real and >= 0 on the whole unit cube.",
@@ -145,7 +146,8 @@ def _search_peaks(law: Law, piece: Piece) -> None:
 
 def _check_rounding(law: Law, piece: Piece) -> None:
     """`eta` and `sample` work in doubles, and must agree with the exact values."""
-    for expr in (piece.density, *piece.posterior[-len(law.eta) :]):
+    formulas = (piece.density, *piece.posterior[-len(law.eta) :])
+    for name, expr in zip(("density", *_names(law)), formulas, strict=True):
         for share in () if expr.is_number else (fmpq(127, 1019), fmpq(947, 1013)):
             sample = {x: between(*side, share) for x, side in piece.region.sides.items()}
             if any(not sign * ball_at(f, sample) > 0 for f, sign in piece.region.signs):
@@ -157,13 +159,13 @@ def _check_rounding(law: Law, piece: Piece) -> None:
             value = float(float_values(expr, doubles))
             if np.isfinite(exact) and not abs(value - exact) <= ROUNDING * max(1, abs(exact)):
                 raise ValueError(
-                    f"{expr} is {exact:.10g} at {place(sample)}, but {value:.10g} in doubles. "
-                    "Write it in a form whose terms do not cancel or overflow."
+                    f"{name} is {exact:.10g} at {place(sample)}, but {value:.10g} in doubles. "
+                    "Write it in a form whose terms do not cancel or overflow. In a steep "
+                    "exponent, write Rational(37, 100): SymPy multiplies out a float such as 0.37."
                 )
 
 
-def check_total(law: Law, envelope: Callable[[], Envelope]) -> None:
-    """`envelope` refuses a density that is unbounded."""
+def check_total(law: Law) -> None:
     if law.density == 1:
         return
     if all(is_polynomial(each.density) and each.region.is_rational_box() for each in law.pieces):
@@ -171,7 +173,7 @@ def check_total(law: Law, envelope: Callable[[], Envelope]) -> None:
             total = _exact_total(law)
         is_one, text = total == 1, str(total)
     else:
-        is_one, text = _totals_one(law, envelope().bound)
+        is_one, text = _totals_one(law, density_bound(law))
     if not is_one:
         raise ValueError(
             f"density totals {text} on the unit cube, not 1. Divide it by its exact total."
@@ -185,28 +187,37 @@ def _exact_total(law: Law) -> sp.Expr:
 
 
 def _totals_one(law: Law, bound: float) -> tuple[bool, str]:
-    if len(law.variables) == 1:
+    # Without the posterior, whose own peaks would only add to the error.
+    plain = Law((sp.S.Zero,), law.features, law.density)
+    if len(plain.variables) == 1:
         ball = within(
-            PATIENCE, partial(enclosure, [(p.region, p.density) for p in law.pieces], bound)
+            PATIENCE, lambda: enclosure([(p.region, p.density) for p in plain.pieces], bound)
         )
         value, error, verdict = float(ball), float(ball.rad()), (ball.contains(1), _text(ball))
-        if verdict[0]:
+        if verdict[0] and error <= _ROUGHEST_TOTAL:
             return verdict
     else:
-        (value,), error, _ = numerical_means(
-            law,
-            lambda: [piece.region for piece in law.pieces],
-            lambda points: float_values(law.density, points)[np.newaxis],
-        )
-        verdict = abs(value - 1) <= 10 * error, f"{value:.10g}"
+        total = Mean(
+            plain,
+            lambda: [(piece, piece.region, piece.density) for piece in plain.pieces],
+            lambda _, posterior: posterior[:, 0],
+            scale=1.0,
+            unit=1.0,
+        ).in_floats(is_normalised=False)
+        value, error = total.value, total.error
+        verdict = abs(value - 1) <= 2 * error + 1e-12, f"{value:.10g}"
 
     def exactly() -> tuple[bool, str]:
-        total = _exact_total(law)
+        total = _exact_total(plain)
         confirm(total, value, error, max(value, 1))
-        return verdict[0] and constant_sign(
-            total - 1
-        ) == 0, f"{total} ({_text(constant_ball(total))})"
+        is_one = verdict[0] and constant_sign(total - 1) == 0
+        return is_one, f"{total} ({_text(constant_ball(total))})"
 
     with suppress(NoClosedFormError):
         return within(_SECONDS, exactly)
+    if verdict[0] and not error <= _ROUGHEST_TOTAL:
+        raise ValueError(
+            f"density cannot be shown to total 1: the integral is {value:.6g} +- {error:.1e}. "
+            "Widen its peaks, or change variables so that its ridges run along the axes."
+        )
     return verdict

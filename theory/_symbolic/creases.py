@@ -1,0 +1,41 @@
+"""Curves inside a smooth piece that boxes cannot follow, and that cells had better end at."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import sympy as sp
+
+from .._calculus.floats import float_values
+from .._calculus.regions import Region, split
+from .._calculus.ring import degree, factorise, is_polynomial, symbols_of
+
+MOST_CURVED_VARIABLES = 3
+
+_STEEP = 10**6
+_PROBES = 64
+
+
+def _suspects(expr: sp.Expr) -> Iterator[sp.Expr]:
+    """Denominators, as in sin(u)/u, and the lines of narrow ridges, as in exp(-10**8 u**2)."""
+    for part in sp.preorder_traversal(expr):
+        if part.is_Pow and part.exp.is_negative:
+            yield part.base
+        elif part.is_Mul and abs(part.as_coeff_Mul()[0]) >= _STEEP:
+            yield from (each.base for each in part.args if each.is_Pow and each.exp.is_even)
+
+
+def cut_at_creases(region: Region, exprs: Sequence[sp.Expr]) -> list[Region]:
+    """Only at lines and conics that are seen to cross the region, since those can be solved."""
+    regions = [region]
+    if not 1 < len(region.sides) <= MOST_CURVED_VARIABLES:
+        return regions
+    bases = [base for expr in exprs if not is_polynomial(expr) for base in _suspects(expr)]
+    factors = (f for base in bases if is_polynomial(base) for f, _ in factorise(base)[1])
+    for factor in dict.fromkeys(factors):
+        if len(symbols_of(factor)) > 1 and degree(factor) <= 2:
+            rng, sides = np.random.default_rng(0), region.sides.items()
+            probes = {x: rng.uniform(float(a), float(b), _PROBES) for x, (a, b) in sides}
+            values = float_values(factor, probes)
+            if values.min() < 0 < values.max():
+                regions = [part for each in regions for part, _ in split(each, factor)]
+    return regions
