@@ -161,16 +161,3 @@ def rounding(values: Sequence[Any]) -> float:
     eps = max(float(np.finfo(kind).eps) for kind in kinds)
     # A sum loses up to eps a term, and exp(log p - log total) up to a third of the digits.
     return min(len(values) * eps + eps ** (2 / 3), _MOST_ROUNDING)
-
-
-def check_probabilities(values: Sequence[Any], name: str) -> None:
-    """Refuse exact numbers that are negative or do not total 1."""
-    for value in values:
-        if value < 0:
-            raise ValueError(f"{name} has the negative entry {value}. Give probabilities >= 0.")
-    total = sum(values)
-    if total != 1 and not (isinstance(total, sp.Expr) and total.equals(1)):
-        raise ValueError(
-            f"{name} totals {total} ({float(total)!r}), not 1. Divide by the total. A float means "
-            "the decimal typed, so write a third as Fraction(1, 3)."
-        )
