@@ -29,14 +29,19 @@ def encode_labels(
         if discrete:
             _refuse_continuous(found)
         return found, codes
-    classes = named_classes(listed, found, "classes")
+    classes = named_classes(listed, found, "classes", may_name_more=True)
     return classes, _recode(codes, positions(found, classes, "y"))
 
 
-def named_classes(listed: Any, shown: np.ndarray, source: str) -> np.ndarray:
+def named_classes(
+    listed: Any, shown: np.ndarray, source: str, *, may_name_more: bool = False
+) -> np.ndarray:
     """The sorted classes, which must mean what the labels that y has `shown` do."""
     classes = sorted_classes(listed)
-    if check_recoding(shown.tolist(), classes.tolist(), source) and set(shown) <= set(classes):
+    is_recoded = check_recoding(
+        shown.tolist(), classes.tolist(), source, may_name_more=may_name_more
+    )
+    if is_recoded and set(shown) <= set(classes):
         # A meta-estimator indexes arrays with the predictions, so True or 1.0 will not do for 1.
         return np.arange(len(classes))
     return classes

@@ -17,6 +17,8 @@ def exact_loss(loss: Any, classes: np.ndarray, listed: Any = None) -> np.ndarray
     follows `listed`, the classes as the user wrote them, if there is such a list, with a warning
     if it would mean other costs in sorted order.
     """
+    if classes.tolist() == list(range(len(classes))) and listed is not None:
+        check_recoding([0], classes.tolist(), "classes")
     if _is_frame(loss):
         matched, dropped = _match_frame(loss, classes)
         if dropped:

@@ -30,14 +30,19 @@ _RECODERS = {
 }
 
 
-def check_recoding(shown: list[Any], named: list[Any], source: str) -> bool:
+def check_recoding(
+    shown: list[Any], named: list[Any], source: str, *, may_name_more: bool = False
+) -> bool:
     """Whether the labels `shown` are a meta-estimator's codes. If so, `named` must be those codes.
 
-    Text such as "0" names its code, since a Polars frame has no other names.
+    Text such as "0" names its code, since a Polars frame has no other names. Where no cost hangs
+    on a label, `may_name_more` lets the codes run on past those of y.
     """
     recoder, codes = _find_recoder()
     if codes != list(range(len(codes))) or not set(shown) <= set(codes):
         return False
+    if may_name_more and len(named) > len(codes):
+        codes = list(range(len(named)))
     if len(named) != len(codes) or not all(code in named or str(code) in named for code in codes):
         raise ValueError(
             f"{recoder} recodes the labels of y as {describe(codes)}, but {source} names "

@@ -85,7 +85,7 @@ class _LossScorer:
         if self.classes is None:
             classes = join_classes(known, seen)
         else:
-            classes = named_classes(self.classes, seen, "classes")
+            classes = named_classes(self.classes, seen, "classes", may_name_more=True)
             positions(known, classes, "The classifier")
         true = positions(seen, classes, "y")[true]
         predicted = positions(given, classes, "The prediction")[predicted]

@@ -3,6 +3,7 @@
 import contextlib
 import pickle
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -58,9 +59,10 @@ def _in_parallel(
             parcels[claim] = dumps(pack(claim))
     tasks = (joblib.delayed(_run_parcel)(run, parcel) for parcel in parcels.values())
     sent = in_workers(tasks, n_jobs, ordered=True, batch_size=1)
-    for claim in claims:
-        yield next(sent) if claim in parcels else run(claim)
-    yield from sent  # nothing is left, but joblib has to see the end
+    with warnings.catch_warnings():  # threads that each set a filter restore each other's
+        for claim in claims:
+            yield next(sent) if claim in parcels else run(claim)
+        yield from sent  # nothing is left, but joblib has to see the end
 
 
 def _run_parcel(run: Callable[[Claim], Result], parcel: bytes) -> Result:

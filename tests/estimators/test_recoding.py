@@ -165,3 +165,11 @@ def test_a_ridge_search_recodes_for_its_scorer():
     assert search.fit(X, np.resize([0, 1, 2, 3], 60)).best_score_ < 0
     with pytest.raises(ValueError, match=EXPLAINED):
         search.fit(X, np.resize([1, 2, 3], 60))
+
+
+def test_spare_classes_do_no_harm_where_no_cost_hangs_on_them():
+    rows, y = np.array([[0.0], [1.0]] * 5), np.array([0, 1] * 5)
+    voting = VotingClassifier([("rule", HistogramClassifier(2, classes=[0, 1, 2]))])
+    assert voting.fit(rows, y).predict([[0.0], [1.0]]).tolist() == [0, 1]
+    with pytest.raises(ValueError, match="recode"):
+        voting.set_params(rule__loss=COSTS).fit(rows, y + 1)

@@ -35,7 +35,7 @@ HALF = Rational(1, 2)
         (x, x, z, "density has the free symbol z"),
         (x, sp.Symbol("x", real=True), 1, "assumptions"),
         (x, [x, x], 1, "repeat"),
-        (x, {x, z}, 1, "variables is"),
+        pytest.param(x, {x, z}, 1, "variables is", id="a set"),
         (HALF, sp.Symbol("n", integer=True), 1, "assumptions that fail"),
         (sp.besselj(0, x), x, 1, "besselj, which is not supported"),
         (x**51, x, 1, "degree 51, and the limit is 50.*Piecewise"),
