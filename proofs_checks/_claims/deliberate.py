@@ -4,6 +4,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from estimators._warning_filters import filters_kept
+
 
 def coarsely() -> AbstractContextManager[None]:
     """A float may have fewer than 9 digits, where the reference has too."""
@@ -12,7 +14,7 @@ def coarsely() -> AbstractContextManager[None]:
 
 def unsorted_classes() -> AbstractContextManager[None]:
     """A plain matrix beside unsorted classes has two readings, and the right one is tested."""
-    return _ignoring("loss is read in (the|sorted) order", UserWarning)
+    return _ignoring("loss is read in the order", UserWarning)
 
 
 def unique_rows() -> AbstractContextManager[None]:
@@ -22,6 +24,6 @@ def unique_rows() -> AbstractContextManager[None]:
 
 @contextmanager
 def _ignoring(message: str, category: type[Warning]) -> Iterator[None]:
-    with warnings.catch_warnings():
+    with filters_kept(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message, category)
         yield
