@@ -1,28 +1,40 @@
-"""The sharp constant of a bound, by bisection between a proof and a counterexample."""
+"""The sharp constant of a bound, by bisection between a proof and a counterexample.
 
-from collections.abc import Iterable
+Constants are tried from far below upwards, so that the first to hold is the least that is known.
+The bracket under it is narrowed, and a solver is then asked for a constant further down that the
+counterexamples leave standing. Only where there is no least constant is the same done from above.
+"""
+
+import math
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
 import sympy
+from flint import fmpq
 
+from proofs_checks._engine.climbing import TINIEST
+from proofs_checks._engine.constant_trials import Trials
 from proofs_checks._engine.evidence import require_statement
+from proofs_checks._engine.limits import without_limits
 from proofs_checks._engine.proof import check_timeout
-from proofs_checks._engine.prover import TIMEOUT, prove
-from proofs_checks._engine.results import Outcome, Point
-from proofs_checks._engine.search import search
+from proofs_checks._engine.prover import TIMEOUT
+from proofs_checks._engine.results import Point
 from proofs_checks._engine.seeds import Seed, as_seed
-from proofs_checks._engine.witnesses import Assignment, examine
+from proofs_checks._engine.smtlib import UntranslatableError
+from proofs_checks._engine.solvers import SolverError
+from proofs_checks._engine.witnesses import by_name
 from theory import Statement
-from theory._evaluation import as_exact
+from theory._evaluation import as_exact, as_sympy
+from theory._isolation import WorkerError, run_within
 
-_PROVED_WIDTH = sympy.Rational(1, 10**9)
-_TESTED_WIDTH = sympy.Rational(1, 10**4)
-_SEARCH_EFFORT = 20
-_BRACKETS = ({"proved", "refuted"}, {"passed", "refuted"})
-_PROBES = (1, 0, *(sign * 2**k for k in (1, 2, 4, 8, 16, 40) for sign in (1, -1)))
-_SMALL_PROBES = (-1, *(sympy.Rational(sign, 2**k) for k in (1, 2, 4, 8, 20) for sign in (1, -1)))
+_PROVED_WIDTH = fmpq(1, 10**9)
+_TESTED_WIDTH = fmpq(1, 10**4)
+_TESTED_ZERO = fmpq(1, 10**50)
+_SIZES = (1, 2, 4, 16, 256, 2**16, 2**40, 10**100, 10**300)
+_SIMPLE_BITS = 8
+_MAX_ROUNDS = 12
 
 
 @dataclass(frozen=True)
@@ -34,9 +46,10 @@ class BestConstant:
     value : the best constant with which the statement holds: one end of the bracket.
     low, high : the bracket. The statement fails at the end that is not `value`.
     witness : the other symbols' values at which it fails there.
-    status : "proved" if the statement is proved at `value`, and the witness is proved to refute
-        every constant from the other end on. "passed" if either is only tested. "inconclusive" if
-        there is no such bracket within 1e-4; `detail` says why, and what is unknown is None.
+    status : "proved" if the statement is proved at `value`, and every constant from the other end
+        on is proved to be refuted. "passed" if either is only tested, or the bracket is wider than
+        1e-9. "inconclusive" if there is no such bracket within 1e-4; `detail` says why, and what
+        is unknown is None.
     """
 
     status: Literal["proved", "passed", "inconclusive"]
@@ -52,8 +65,9 @@ def best_constant(
 ) -> BestConstant:
     """Return the least value of `symbol` with which the statement holds, or else the greatest.
 
-    A proved bracket is narrowed to a relative width of 1e-9, and a tested one to 1e-4. `timeout`
-    is the seconds for each solver call, and `rng` seeds the search where there is no proof.
+    A proved bracket is narrowed to a relative width of 1e-9, and a tested one to 1e-4. A value of
+    0 has no relative width: its bracket is narrowed to 1e-1000, or if tested to at least 1e-50.
+    `timeout` is the seconds for each proof and each search, and `rng` seeds the searches.
 
     Examples
     --------
@@ -69,143 +83,190 @@ def best_constant(
             f"{symbol!r} is not one of the statement's symbols {statement.symbols}. "
             "Give the very Symbol that stands for the constant."
         )
-    return _Bisection(statement, symbol, timeout, as_seed(rng)).run()
+    seed = as_seed(rng)
+    try:
+        plain = run_within(timeout, partial(without_limits, statement))
+        return _Bisection(Trials(plain, symbol, timeout, seed)).run()
+    except TimeoutError:
+        detail = f"a step took more than {timeout:g} s. Give a longer timeout"
+        return BestConstant("inconclusive", detail=detail)
+    except (UntranslatableError, SolverError, WorkerError) as error:
+        return BestConstant("inconclusive", detail=str(error))
 
 
 @dataclass
 class _Bisection:
-    statement: Statement
-    symbol: sympy.Symbol
-    timeout: float
-    seed: int
-    good: sympy.Rational | None = None
-    bad: sympy.Rational | None = None
-    is_provable: bool = True
-    is_proved: bool = False
-    witnesses: list[Assignment] = field(default_factory=list)
-    witness: Point = field(default_factory=dict)
-    obstacle: str = ""
-    tried: dict[sympy.Rational, Outcome] = field(default_factory=dict)
+    """A `side` is where the constants fail: -1 for the least that holds, 1 for the greatest."""
+
+    trials: Trials
+    probes: list[fmpq] = field(default_factory=list)
 
     def run(self) -> BestConstant:
-        for probe in self._probes():
-            self._try(probe)
-            # Neighbours alone: an undecided constant between them, as 0 is for 1/c, is no boundary.
-            for pair in pairwise(sorted(self.tried)):
-                if {self.tried[each].status for each in pair} in _BRACKETS:
-                    for end in pair:
-                        self._try(end)
-                    self._narrow()
-                    return self._certify()
-        if self.good is not None and self.bad is not None:
-            return BestConstant("inconclusive", detail=self.obstacle)
-        seen = "holds" if self.good is not None else "fails" if self.bad is not None else None
-        detail = f"the statement {seen} at every {self.symbol} that could be decided"
-        return BestConstant("inconclusive", detail=detail if seen else self.obstacle)
-
-    @property
-    def _own_premises(self) -> list[sympy.Basic]:
-        return [each for each in self.statement.premises if each.free_symbols == {self.symbol}]
-
-    def _allowed(self, constants: Iterable[sympy.Rational]) -> list[sympy.Rational]:
-        """Leave out the constants that the assumptions forbid."""
-        own = Statement(self._own_premises, sympy.true)
-        return [c for c in dict.fromkeys(constants) if examine(own, {self.symbol: c}) == "holds"]
-
-    def _probes(self) -> list[sympy.Rational]:
-        stated = sorted(sympy.Tuple(*self._own_premises).atoms(sympy.Rational))
-        odd = [each + 1 for each in _PROBES] if self.symbol.is_odd else []
-        return self._allowed(map(sympy.Rational, (*_PROBES, *_SMALL_PROBES, *stated, *odd)))
-
-    def _at(self, constant: sympy.Rational) -> Statement:
-        # An equation, not a substitution: SymPy would simplify a zero denominator away.
-        fixed = sympy.Eq(self.symbol, constant)
-        return Statement((*self.statement.assuming, fixed), self.statement.conclusion)
-
-    def _decide(self, constant: sympy.Rational) -> Outcome:
-        statement = self._at(constant)
-        if self.is_provable:
-            attempt = prove(statement, timeout=self.timeout, second_opinion=False)
-            if not attempt.worth_searching or (self.is_proved and self.bad is not None):
-                return attempt.outcome  # a narrower bracket is not worth the loss of its proof
-            self.is_provable = False
-        return search(statement, effort=_SEARCH_EFFORT, rng=self.seed, starts=self.witnesses[-3:])
-
-    def _try(self, constant: sympy.Rational) -> bool:
-        """Move one end of the bracket to this constant, and return whether it was decided."""
-        outcome = self.tried[constant] = self.tried.get(constant) or self._decide(constant)
-        if outcome.status in ("proved", "passed"):
-            self.good, self.is_proved = constant, outcome.status == "proved"
-        elif outcome.counterexample is not None:
-            self.bad, self.witness = constant, outcome.counterexample
-            point = {each: as_exact(self.witness[each.name]) for each in self.statement.symbols}
-            self.witnesses.append(point)
+        trials, name = self.trials, self.trials.symbol
+        self.probes = self._probes()
+        for probe in self.probes[:3]:  # plain constants give plain counterexamples
+            trials.decide(probe)
+        for side in (-1, 1):
+            if best := self._best(side):
+                return best
+        statuses = set(trials.statuses.values())
+        holds, fails = bool(statuses & {"proved", "passed"}), "refuted" in statuses
+        if holds and fails:
+            detail = f"no {name} was found to be the least or the greatest. Assume a range for it"
+        elif holds or fails:
+            verb = "holds" if holds else "fails"
+            detail = f"the statement {verb} at every {name} that could be decided"
         else:
-            self.obstacle = outcome.detail
-            return False
-        return True
+            detail = trials.obstacle or f"no {name} was found that meets the assumptions"
+        return BestConstant("inconclusive", detail=detail)
 
-    def _bracket(self) -> list[sympy.Rational]:
-        return sorted(end for end in (self.good, self.bad) if end is not None)
+    def _probes(self) -> list[fmpq]:
+        trials = self.trials
+        plain = [fmpq(each) ** power * s for each in _SIZES for power in (1, -1) for s in (1, -1)]
+        stated = _numbers(*trials.statement.assuming, trials.statement.conclusion)
+        ends = _numbers(*trials.own_premises)
+        inner = [end * (1 + sign * _PROVED_WIDTH) for end in ends for sign in (1, -1)]
+        middles = [(a + b) / 2 for a, b in pairwise(ends)]
+        return trials.allowed([fmpq(1), fmpq(0), *plain, *stated, *ends, *inner, *middles])
 
-    def _is_narrow(self, tolerance: sympy.Rational) -> bool:
-        low, high = self._bracket()
-        if self.symbol.is_integer and high - low <= 2 and not self._inside():
+    def _bracket(self, side: int) -> tuple[fmpq, fmpq] | None:
+        """Return the outermost constant that holds, and the nearest beyond it that fails."""
+        bad = None
+        for constant in sorted({*self.probes, *self.trials.statuses}, reverse=side > 0):
+            status = self.trials.decide(constant)
+            if status in ("proved", "passed"):
+                return None if bad is None else (constant, bad)
+            bad = constant if status == "refuted" else bad
+        return None
+
+    def _best(self, side: int) -> BestConstant | None:
+        """Return the result, or None if no constant is the last to hold on this side."""
+        trials = self.trials
+        for _ in range(_MAX_ROUNDS):
+            if not (bracket := self._narrow(side)):
+                # Good constants may lie between two probes, where no counterexample reaches.
+                if trials.holds_somewhere() or trials.rule_out(sympy.true) != "found":
+                    return None
+                continue
+            good, bad = bracket
+            low, high = sorted(bracket)
+            unknown = partial(BestConstant, "inconclusive", None, as_sympy(low), as_sympy(high))
+            if trials.is_rising(bad):
+                good = fmpq(0)  # a climb towards 0 never settles, as each step gains in proportion
+                if max(-low, high) > _TESTED_ZERO or not trials.holds_at(good):
+                    return unknown(detail="counterexamples to better constants went on turning up")
+            if self._is_open(good, bad):
+                return None
+            if not self._is_narrow(good, bad, _TESTED_WIDTH):
+                reason = trials.obstacle or "the assumptions cut it"
+                return unknown(detail=f"the bracket could not be narrowed: {reason}")
+            if not trials.confirm(good):
+                continue
+            relation = sympy.Le if side < 0 else sympy.Ge
+            beyond = relation(trials.symbol, as_sympy(bad), evaluate=False)
+            if (rivals := trials.rule_out(beyond, bad)) != "found":
+                return self._result(good, bad, is_last=rivals == "none")
+        return BestConstant("inconclusive", detail=f"the bracket moved {_MAX_ROUNDS} times")
+
+    def _narrow(self, side: int) -> tuple[fmpq, fmpq] | None:
+        trials = self.trials
+        while bracket := self._bracket(side):
+            good, bad = bracket
+            is_proved = trials.statuses[good] == "proved" and trials.is_provable
+            if not is_proved and trials.climb(bad, good):
+                continue
+            if trials.is_rising(bad):
+                break
+            low, high = sorted(bracket)
+            if self._is_narrow(good, bad, _PROVED_WIDTH if is_proved else _TESTED_WIDTH):
+                # Unproved, a fraction that is simple by chance may lie just short of the truth.
+                unit = _unit(low, high)
+                simplest = _simplest(low / unit, high / unit)
+                is_simple = is_proved or simplest.height_bits() <= _SIMPLE_BITS
+                candidates = [simplest * unit] if is_simple else []
+            else:
+                candidates = _inside(low, high)
+                if not is_proved and bad and trials.is_summit(bad):
+                    past = bad - side * abs(bad) * _TESTED_WIDTH * fmpq(7, 5)
+                    candidates = [*_inside(*sorted((bad, past)))[:1], *candidates]
+            untried = [c for c in trials.allowed(candidates) if c not in trials.statuses]
+            if not any(trials.decide(c) != "inconclusive" for c in untried if low < c < high):
+                break
+        return bracket
+
+    def _is_narrow(self, good: fmpq, bad: fmpq, width: fmpq) -> bool:
+        low, high = sorted((good, bad))
+        if self.trials.symbol.is_integer:
+            if high - low <= 2 and not any(low < c < high for c in self.trials.allowed([low + 1])):
+                return True
+            if width == _PROVED_WIDTH:
+                return False
+        if good == 0:
+            return bool(abs(bad) <= (_TESTED_ZERO if self.trials.is_rising(bad) else TINIEST))
+        return bool(high - low <= width * min(abs(low), abs(high)))
+
+    def _is_open(self, good: fmpq, bad: fmpq) -> bool:
+        """Return whether the constants that hold run up to 0, or to a pole, without reaching it."""
+        low, high = sorted((good, bad))
+        if good and high - low <= 2 * TINIEST and low <= 0 <= high:
             return True
-        return bool(high - low <= tolerance * max(abs(low), abs(high), tolerance))
+        has_gap = any(low < each < high for each in self.trials.statuses)
+        return bool(good) and has_gap and self._is_narrow(good, bad, _TESTED_WIDTH)
 
-    def _inside(self) -> list[sympy.Rational]:
-        """Return constants to try next. Simple ones, so that a sharp 2 or 1/3 is hit and kept."""
-        low, high = self._bracket()
-        if self.symbol.is_integer:
-            near = [(low + high) // 2 + step for step in (0, 1, -1)]
+    def _result(self, good: fmpq, bad: fmpq, *, is_last: bool) -> BestConstant:
+        trials, name = self.trials, self.trials.symbol
+        is_proved = trials.statuses[good] == "proved"
+        detail = f"{name} = {_brief(good)} {'is proved' if is_proved else 'passed a search'}; "
+        if is_last:
+            detail += f"every {name} {'<=' if bad < good else '>='} {_brief(bad)} is refuted"
         else:
-            sixth = (high - low) / 6
-            near = [
-                _simplest(low + i * sixth, low + j * sixth) for i, j in ((2, 4), (1, 2), (4, 5))
-            ]
-        return self._allowed(each for each in near if low < each < high)
-
-    def _narrow(self) -> None:
-        while not self._is_narrow(_PROVED_WIDTH if self.is_provable else _TESTED_WIDTH):
-            if not any(map(self._try, self._inside())):
-                return
-        low, high = self._bracket()
-        for simplest in self._allowed({_simplest(low, high)} - {low, high}):
-            self._try(simplest)
-
-    def _certify(self) -> BestConstant:
-        """Prove the good end with both solvers, and that no constant past the bad end will do."""
-        low, high = self._bracket()
-        if not self._is_narrow(_TESTED_WIDTH):
-            detail = (
-                f"the bracket could not be narrowed: {self.obstacle or 'the assumptions cut it'}"
-            )
-            return BestConstant("inconclusive", None, low, high, detail=detail)
-        witness = {name: each for name, each in self.witness.items() if name != self.symbol.name}
-        beyond = self.symbol <= low if self.bad == low else self.symbol >= high
-        fixed = [sympy.Eq(s, witness[s.name]) for s in self.statement.symbols if s.name in witness]
-        own = [each for each in self.statement.assuming if each.free_symbols == {self.symbol}]
-        refutes = sympy.And(*self.statement.assuming, ~self.statement.conclusion)
-        sharp = prove(Statement((*own, beyond, *fixed), refutes), timeout=self.timeout).outcome
-        holds = prove(self._at(self.good), timeout=self.timeout).outcome if self.is_proved else None
-        if errors := [each.detail for each in (sharp, holds) if each and each.status == "error"]:
-            return BestConstant("inconclusive", detail=errors[0])
-        is_proved = holds is not None and holds.status == "proved"
-        verb = "is proved" if is_proved else "passed a search"
-        detail = f"{self.symbol} = {self.good} {verb}; the witness refutes "
-        if sharp.status == "proved":
-            detail += f"every {beyond}"
-        else:
-            detail += f"{self.symbol} = {self.bad}, but better constants are not ruled out"
-        if is_proved and sharp.status == "proved":
-            return BestConstant("proved", self.good, low, high, witness, detail)
-        return BestConstant("passed", self.good, low, high, witness, detail)
+            detail += f"the witness refutes {name} = {_brief(bad)}, but better constants are "
+            detail += "not ruled out"
+        is_sharp = is_last and self._is_narrow(good, bad, _PROVED_WIDTH)
+        witness = by_name({s: each for s, each in trials.witnesses[bad].items() if s != name})
+        low, high = map(as_sympy, sorted((good, bad)))
+        status: Literal["proved", "passed"] = "proved" if is_proved and is_sharp else "passed"
+        return BestConstant(status, as_sympy(good), low, high, witness, detail)
 
 
-def _simplest(low: sympy.Rational, high: sympy.Rational) -> sympy.Rational:
+def _brief(number: fmpq) -> str:
+    return str(number) if number.height_bits() < 64 else f"about {as_sympy(number).evalf(12)}"
+
+
+def _numbers(*formulas: sympy.Basic) -> list[fmpq]:
+    return sorted(map(as_exact, sympy.Tuple(*formulas).atoms(sympy.Rational)))
+
+
+def _inside(low: fmpq, high: fmpq) -> list[fmpq]:
+    """Return constants to try next. Simple ones, so that a sharp 2 or 1/3 is hit and kept."""
+    if low < 0 < high:
+        return [fmpq(0), TINIEST, -TINIEST]
+    if high <= 0:
+        return [-each for each in _inside(-high, -low)]
+    if low == 0 and high <= TINIEST:
+        return []
+    unit, sixth = _unit(low, high), (high - low) / 6
+    parts = [(low + i * sixth, low + j * sixth) for i, j in ((2, 4), (1, 2), (4, 5))]
+    near = [_simplest(a / unit, b / unit) * unit for a, b in parts]
+    if low == 0:
+        return [TINIEST, *near]
+    return [fmpq(10) ** ((_order(low) + _order(high)) // 2), *near] if high > 1000 * low else near
+
+
+def _order(number: fmpq) -> int:
+    """Return the decimal exponent, roughly."""
+    return int((number.p.bit_length() - number.q.bit_length()) * math.log10(2))
+
+
+def _unit(low: fmpq, high: fmpq) -> fmpq:
+    """Return the power of 10 in which to seek a simple number, so that 1e-30 counts as one."""
+    order = _order(max(abs(low), abs(high)))
+    return fmpq(10) ** order if abs(order) > 3 else fmpq(1)
+
+
+def _simplest(low: fmpq, high: fmpq) -> fmpq:
     """Return the rational of least denominator in [low, high], by continued fractions."""
-    if sympy.ceiling(low) <= high:
-        return min(max(sympy.S.Zero, sympy.ceiling(low)), sympy.floor(high))
-    whole = sympy.floor(low)
+    if low.ceil() <= high:
+        return fmpq(min(max(0, low.ceil()), high.floor()))
+    whole = low.floor()
     return whole + 1 / _simplest(1 / (high - whole), 1 / (low - whole))

@@ -21,7 +21,7 @@ from theory._evaluation import Evaluator, UndecidedError
 from theory._precision import working_precision
 from theory._trees import with_args
 
-_BITS = (128, 320, 800, 2000)  # of n
+_BITS = (128, 512, 2048, 6144)  # of n
 _FAR_BITS = (2**32, 2**128, 2**512, 2**1024)
 _PRECISION_PER_BIT = 6
 _FAR_PRECISION = 4096

@@ -208,7 +208,7 @@ GUESSED = [
     (sympy.atan(n) + 1 / log(n), pi / 2),
     (sympy.erf(n) * log(n), oo),
     (sympy.harmonic(n) - log(n), sympy.EulerGamma),
-    (sympy.gamma(n + S.Half) / (sqrt(n) * sympy.gamma(n)), 1),
+    (2**n / sympy.factorial(n), 0),
     (n**4 * (log(1 + 1 / n) - 1 / n + 1 / (2 * n**2) - 1 / (3 * n**3)), -Rational(1, 4)),
 ]
 

@@ -1,0 +1,188 @@
+"""Move a counterexample so that it refutes ever better constants.
+
+A search asks whether one constant fails anywhere, and near the sharp constant it seldom finds the
+few points that are left. They may lie far along a ridge, or next to an open end. A climb gets there
+by steps: it keeps any move after which the point refutes a better constant than before.
+
+A move multiplies each symbol's distance from its nearest bound, or from 0. A third of the moves
+repeat the last stretch of the path, so that the steps grow along a ridge, as in Hooke and Jeeves's
+pattern search. A climb has settled once it gains nothing for long, with room to move on every side.
+"""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from random import Random
+
+import sympy
+from flint import arb, fmpq
+
+from proofs_checks._engine.moves import Moves
+from proofs_checks._engine.witnesses import Assignment
+from theory import Statement
+from theory._evaluation import Evaluator, Exact, UndecidedError, UndefinedError, as_exact
+from theory._precision import working_precision
+
+TINIEST = fmpq(1, 10**1000)  # a smaller constant is not told from 0
+
+_GAIN = 1e-9  # relative, and the least that counts
+_PATIENCE = 300  # moves for each symbol
+_BUDGET = 40_000  # points
+_TERMS_PER_POINT = 20
+_MAX_TERMS = 5_000
+_MAX_BITS = 8192
+_MAX_STEP = 500.0
+
+
+@dataclass(frozen=True)
+class Summit:
+    """A counterexample, which holds its constant too, and whether the climb had settled there."""
+
+    point: Assignment
+    is_settled: bool
+
+
+def climb(
+    statement: Statement, symbol: sympy.Symbol, start: Assignment, goal: fmpq, seed: int
+) -> Summit:
+    """Climb from a counterexample, whose value of `symbol` moves towards `goal`."""
+    with working_precision(96):
+        return _Climb(statement, symbol, goal, Random(seed), [start]).run()
+
+
+def _level(constant: fmpq) -> float:
+    """Return a signed logarithm, in which a relative gain is a difference and 0 has its place."""
+    return float(arb(constant / TINIEST).asinh())
+
+
+def _constant(level: float) -> fmpq:
+    return as_exact(Fraction((arb(level).sinh() * TINIEST).mid().str(13, radius=False)))
+
+
+@dataclass
+class _Climb:
+    statement: Statement
+    symbol: sympy.Symbol
+    goal: fmpq
+    random: Random
+    path: list[Assignment]
+    work: float = 0
+    stand_in: sympy.Symbol = field(default_factory=lambda: sympy.Dummy("~", integer=True))
+
+    def __post_init__(self) -> None:
+        # Between two constants that the assumptions allow, the climb passes through the others.
+        self.premises = [p for p in self.statement.premises if p.free_symbols != {self.symbol}]
+        # An equation is solved for an integer last, so for the other symbols and not the constant.
+        renamed = [each.xreplace({self.symbol: self.stand_in}) for each in self.premises]
+        self.moves = Moves(Statement(renamed, self.statement.conclusion), self.random)
+        self.free = [each for each in self.moves.free if each not in (self.symbol, self.stand_in)]
+
+    def run(self) -> Summit:
+        best = self.path[0]
+        way = 1 if self.goal > best[self.symbol] else -1
+        idle, is_blocked, gain = 0, False, 1e-3
+        trial = best  # the start may refute more than it was asked to
+        while idle < _PATIENCE * len(self.free) + 1 and self.work < _BUDGET:
+            idle += 1
+            level = _level(best[self.symbol])
+            try:
+                if higher := self._refuting(trial, level + way * _GAIN):
+                    best = self._push(higher, way, gain)
+                    gain = abs(_level(best[self.symbol]) - level)
+                    idle, is_blocked = 0, False
+                    self.path.append(best)
+            except UndecidedError:
+                is_blocked |= all(abs(each) < 1 for each in self._stretch(best, trial).values())
+            if best[self.symbol] == self.goal:
+                break
+            trial = self._move(best)
+        is_far = _bits([best[each] for each in self.free]) > _MAX_BITS / 2
+        return Summit(best, not (is_blocked or is_far or self.work >= _BUDGET))
+
+    def _refuting(self, point: Assignment, level: float) -> Assignment | None:
+        """Return the point with the constant of this level, at most the goal, if it refutes it."""
+        ends = sorted((self.path[0][self.symbol], self.goal))
+        constant = min(max(_constant(level), ends[0]), ends[1])
+        own = {self.symbol: constant}
+        self.work += 1
+        if _bits([point[each] for each in self.free]) > _MAX_BITS:
+            raise UndecidedError
+        at = Evaluator({}, max_terms=_MAX_TERMS, symbolic=False)
+        try:
+            solved = self.moves.complete(point | own | {self.stand_in: constant})
+            at.point = point = {s: (point | solved | own)[s] for s in self.statement.symbols}
+            is_admissible = all(map(at.holds, self.premises))
+            return point if is_admissible and not at.holds(self.statement.conclusion) else None
+        except UndefinedError:
+            return None
+        finally:
+            self.work += at.terms / _TERMS_PER_POINT
+
+    def _push(self, point: Assignment, way: int, step: float) -> Assignment:
+        """Improve the constant that this point refutes, by steps that grow and then shrink."""
+        start, has_failed = _level(point[self.symbol]), False
+        level = start
+        while point[self.symbol] != self.goal:
+            try:
+                higher = self._refuting(point, level + way * step)
+            except UndecidedError:
+                higher = None
+            if higher:
+                point, level = higher, level + way * step
+            has_failed |= not higher
+            step *= 0.5 if has_failed else 4
+            if has_failed and step < min(max(abs(level - start) / 16, _GAIN), 1e-3):
+                break
+        return point
+
+    def _anchor(self, symbol: sympy.Symbol, value: fmpq) -> fmpq:
+        ends = [end for end in self.moves.bounds[symbol] if end is not None]
+        return min(ends, key=lambda end: abs(value - end), default=fmpq(0))
+
+    def _stretch(self, old: Assignment, new: Assignment) -> dict[sympy.Symbol, float]:
+        """Return the logarithm of the factor by which each symbol's distance has grown."""
+        stretch = dict.fromkeys(self.free, 0.0)
+        for symbol in self.free:
+            if isinstance(old[symbol], fmpq) and isinstance(new[symbol], fmpq):
+                anchor = self._anchor(symbol, new[symbol])
+                before, after = old[symbol] - anchor, new[symbol] - anchor
+                if before * after > 0:
+                    growth = arb(abs(after - before) / min(abs(before), abs(after))).log1p()
+                    stretch[symbol] = math.copysign(growth, 1 if abs(after) > abs(before) else -1)
+        return stretch
+
+    def _move(self, point: Assignment) -> Assignment:
+        random = self.random
+        if random.random() < 0.25:  # these moves can cross 0, and reach or leave a bound
+            return point | self.moves.near(point | {self.stand_in: fmpq(0)})
+        back = min(len(self.path), 1 + int(2 ** random.uniform(0, 5)))
+        stretch = self._stretch(self.path[-back], point)
+        size = max(map(abs, stretch.values()), default=0)
+        if size and random.random() < 2 / 3:
+            repeat = 2 ** random.uniform(-3, 2) * (random.random() < 2 / 3)
+            noise = size * 10 ** random.uniform(-6, 0)
+        else:
+            # The start may lie as close to a peak as its digits allow.
+            finest = random.choice((20, 20, min(_bits([point[s] for s in self.free]), 1000)))
+            repeat, noise = 0, 2 ** random.uniform(-finest, 3)
+        moved = dict(point)
+        for symbol in self.free:
+            step = repeat * stretch[symbol] + random.gauss(0, noise) * (random.random() < 0.7)
+            if step and isinstance(value := point[symbol], fmpq):
+                anchor = self._anchor(symbol, value)
+                value = anchor + _scaled(value - anchor, max(-_MAX_STEP, min(step, _MAX_STEP)))
+                moved[symbol] = fmpq((value + fmpq(1, 2)).floor()) if symbol.is_integer else value
+        return moved
+
+
+def _scaled(distance: fmpq, step: float) -> fmpq:
+    """Return about distance * exp(step), with no more digits than the step needs."""
+    factor = 1 + as_exact(math.expm1(step)) if abs(step) < 1 else as_exact(math.exp(step))
+    value = distance * factor
+    grain = fmpq(2) ** (value.p.bit_length() - value.q.bit_length() + min(math.frexp(step)[1], 0))
+    grain /= 2**24
+    return (value / grain).floor() * grain
+
+
+def _bits(values: list[Exact]) -> int:
+    return max((each.height_bits() for each in values if isinstance(each, fmpq)), default=0)
