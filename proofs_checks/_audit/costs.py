@@ -6,9 +6,21 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
+from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier, OutputCodeClassifier
 
 from proofs_checks._audit.settings import settings
 from proofs_checks._engine.scoring import Floats, loss_array
+
+# These fit their parts to codes, so the labels that a part names are not those of the whole.
+_RECODERS = (
+    BaggingClassifier,
+    OneVsOneClassifier,
+    OneVsRestClassifier,
+    OutputCodeClassifier,
+    StackingClassifier,
+    VotingClassifier,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +70,9 @@ class Costs:
 
 def _classes(loss: Any, classifier: Any, y: NDArray[Any] | None) -> list[Any] | None:
     """The labels in the order that a plain matrix follows, or None if nothing names any."""
-    found = list(settings(classifier))
+    found = list(settings(classifier, opaque=_RECODERS))
     present = [] if y is None else np.unique(y).tolist()
     for _, name, value in found:
-        # A part of an ensemble may list codes, which are not the labels of the data.
         if name == "classes" and (listed := _label_list(value)) and set(present) <= set(listed):
             return listed
     losses = [value for _, name, value in found if re.search("loss|cost", name)]

@@ -10,11 +10,14 @@ class Setting(NamedTuple):
     value: Any
 
 
-def settings(classifier: Any) -> Iterator[Setting]:
-    """Every parameter, the outermost first. Each value of a search's grid counts as one too."""
+def settings(classifier: Any, *, opaque: tuple[type, ...] = ()) -> Iterator[Setting]:
+    """Every parameter, the outermost first. Each value of a search's grid counts as one too.
+
+    Nothing is taken from within an estimator of an `opaque` type.
+    """
     waiting, seen = [Setting(None, "", classifier)], set()
     for owner, name, value in waiting:
-        if id(value) in seen:
+        if id(value) in seen or isinstance(value, opaque):
             continue
         seen.add(id(value))
         if isinstance(value, list | tuple):

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from estimators import PlugInClassifier
 from proofs_checks import audit
 from proofs_checks._audit import run
+from proofs_checks._audit.costs import Costs
 from tests.proofs_checks.audit import specimens
 from tests.proofs_checks.audit.reading import by_name, run_here, with_status
 
@@ -95,6 +97,13 @@ def test_the_loss_covers_a_listed_class_that_the_data_lacks():
     loss = pd.DataFrame([[0, 1, 4], [2, 0, 1], [9, 1, 0]], index=labels, columns=labels)
     report = audit(rule(classes=labels, loss=loss), loss=loss, data=(X, Y), sizes=())
     assert DECISION in with_status(report, "passed")
+
+
+def test_the_codes_that_a_part_lists_are_not_the_labels_of_the_whole():
+    ensemble = OneVsRestClassifier(rule(classes=[0, 1]))
+    report = audit(ensemble, loss=1 - np.eye(3), data=(X, np.arange(200) % 3), sizes=[50])
+    assert DECISION in with_status(report, "passed")
+    assert Costs.read(1 - np.eye(3), ensemble, None).labels is None
 
 
 def test_labels_and_the_categorical_tag_go_together():
