@@ -92,10 +92,18 @@ def observe_risks(
             rule = clone(subject).set_params(loss=loss, classes=classes).fit(X, y)
             risks = [theory.piecewise_risk(table, [k], loss=loss) for k in positions]
             bayes_risk = table.bayes_risk(loss=loss)
+            learnt = [
+                theory.knn_limit_risk(table, 1, loss=loss),
+                theory.histogram_risk(table, 1, 1, loss=loss, exact=True),
+            ]
         exact = rules.costs(posterior, case.costs)
         yield from side_by_side(rule.expected_loss(X[:1])[0], risks, _ACCURACY)
         # Both readers could be wrong alike.
         yield from side_by_side([*risks, bayes_risk], [*exact, min(exact)])
+        # Both of these rules decide from one label. A tie goes to the class that is listed last.
+        chosen = (min(case.order[::-1], key=row.__getitem__) for row in case.costs)
+        risk = sum(p * exact[k] for p, k in zip(posterior, chosen, strict=True))
+        yield from side_by_side(learnt, [risk, risk])
 
 
 @st.composite

@@ -31,6 +31,10 @@ BUGS = [
             ("transposes", result(np.transpose)),
         )
     ),
+    *(
+        Bug(f"{name} ignores labels", CLAIM, f"theory:{name}", arguments(loss=without_labels))
+        for name in ("histogram_risk", "knn_limit_risk", "FiniteDistribution.bayes_risk")
+    ),
     Bug("theory sorts listed classes", CLAIM, READERS["theory"], arguments(classes=in_order)),
     Bug("estimators sort listed classes", CLAIM, READERS["estimators"], arguments(listed=ignored)),
 ]
