@@ -16,6 +16,7 @@ from .._numbers import Floats, as_constant, as_fraction
 _DIGITS = 360  # of an irrational entry: those of the largest double, and then some
 _WELL_CONDITIONED = 1000
 _LARGEST_EXACT = 64  # features
+_LARGEST_TERM = 1e6  # of a sum that should keep ten places
 _FARTHEST = 1e150  # so that a square is still a double
 
 
@@ -124,7 +125,21 @@ class Normals:
         return _bounded(means), _bounded(np.array([roots[i] for i in self._twins]))
 
     def excess_distances(self, X: Floats) -> Floats:
-        """Squared Mahalanobis distances of shape (K, n), each less the least at its point."""
+        """Squared Mahalanobis distances of shape (K, n), each less a constant for its point."""
+        if any(self._twins):
+            return self._exact_excess(X)
+        # With one covariance the squares cancel, and doubles serve much further out.
+        with np.errstate(over="ignore", invalid="ignore"):
+            z = (X - self.means[0] - self.residues[0]) @ self.whiteners[0].T
+            means = self.seen_from(0)[0]
+            squares = np.einsum("ij,ij->i", means, means)[:, np.newaxis]
+            excess = squares - 2 * means @ z.T
+            is_rough = ~((squares + np.abs(means) @ np.abs(z.T)).max(axis=0) < _LARGEST_TERM)
+        if is_rough.any():
+            excess[:, is_rough] = self._exact_excess(X[is_rough])
+        return excess
+
+    def _exact_excess(self, X: Floats) -> Floats:
         points, distances = _exactly(X), []
         for j, twin in enumerate(self._twins):
             offsets = self._less_mean(points, j)

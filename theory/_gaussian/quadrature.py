@@ -15,7 +15,7 @@ from .._numbers import Floats
 
 _DEEPEST = 30
 _NOISE = 1e-13
-_BLOCK = 2**9
+_BLOCK = 2**11
 
 
 def _clenshaw_curtis(order: int) -> tuple[Floats, Floats]:
