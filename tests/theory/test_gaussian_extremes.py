@@ -4,6 +4,7 @@ import mpmath
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.stats import ncx2
 from sympy import Rational
 
 from theory import GaussianClasses, knn_limit_risk
@@ -89,16 +90,16 @@ def test_a_huge_loss_reaches_into_the_tails():
     assert value == pytest.approx(risk / 2, rel=1e-10)
 
 
-@pytest.mark.parametrize("gain", [Rational(1001, 1000), Rational(1002, 1000)])
-def test_a_decision_that_wins_between_the_nodes_is_found(gain):
-    """The narrow class wins on a small disc. A far third class rules out the contour integral."""
-    means, covariances = [[0, 0], [0.4, 0.3]], [np.eye(2), np.eye(2) / 2]
-    cost = float(gain * sp.exp(-Rational(1, 4)) / 2)
-    two = GaussianClasses(means, covariances).estimate_bayes_risk(loss=[[0, 1], [cost, 0]])
-    three = GaussianClasses([*means, [1e9, 0]], [*covariances, np.eye(2)])
-    estimate = three.estimate_bayes_risk(loss=[[0, 1, 1], [cost, 0, 1], [1, 1, 0]])
-    assert cost / 2 - two.value > 1e-8
-    assert abs(estimate.value - two.value * 2 / 3) <= estimate.error + two.error
+@pytest.mark.parametrize(("shift", "gain"), [(0.7, 1.001), (0.8, 1.003)])
+def test_a_decision_that_wins_between_the_nodes_is_found(shift, gain):
+    """The narrow class wins on a small disc. A third class rules out the contour integral."""
+    cost, square = gain * np.exp(-(shift**2)) / 2, 2 * np.log(gain)
+    risk = cost * ncx2.sf(2 * square, 2, 2 * shift**2) + ncx2.cdf(square, 2, 4 * shift**2)
+    classes = GaussianClasses(
+        [[0, 0], [shift, 0], [0, 0]], [np.eye(2), np.eye(2) / 2, np.eye(2)], priors=[0.5, 0.5, 0]
+    )
+    estimate = classes.estimate_bayes_risk(loss=[[0, 1, 2], [cost, 0, 2], [1, 1, 0]])
+    assert_holds(estimate, risk / 2, 1e-7)
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,8 @@ class Mean:
 
     def in_floats(self, *, is_normalised: bool = True) -> Estimate:
         """By quadrature, or by Monte Carlo if that fails or states a larger error."""
+        if not self.scale:
+            return Estimate(0.0, 0.0, "quadrature")
         results = []
         with suppress(NoClosedFormError):
             results.append((*within(SECONDS, self._on_cells), "quadrature"))
