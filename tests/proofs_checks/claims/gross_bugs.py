@@ -146,7 +146,7 @@ BUGS = [
     ),
     *caught(
         "the float vote at k = 3 is a coin's",
-        "theory._neighbors:_binomial_score",
+        "theory._neighbors:BinaryVote",
         only_where(lambda k, *_: k == 3, result(lambda _: lambda eta: np.full(len(eta), 0.5))),
         VOTE,
     ),
