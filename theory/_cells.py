@@ -16,6 +16,7 @@ from ._distribution import Distribution, GriddedDistribution, as_float, check_di
 from ._errors import naming
 from ._numbers import Floats, as_count, as_rational
 
+_LEAST_MASS = 1e-250
 MOST_CELLS, MOST_EXACT_CELLS = 1_000_000, 10_000
 
 
@@ -88,8 +89,13 @@ def eta_bar(distribution: Distribution, n_bins: int, *, exact: bool = True) -> A
     """
     table = cell_probabilities(distribution, n_bins, exact=exact)
     if not exact:
-        filled = np.where(table.any(axis=1, keepdims=True), table, table.sum(axis=0))
-        return filled / filled.sum(axis=1, keepdims=True)
+        masses = table.sum(axis=1)
+        if len(faint := np.flatnonzero((masses > 0) & (masses < _LEAST_MASS))):
+            raise ValueError(
+                f"Cell {faint[0]} has a mass below {_LEAST_MASS:g}, too little to divide by in "
+                "floats. Pass exact=True, or use fewer bins."
+            )
+        return _float_means(table)
     priors = tuple(sp.Add(*column) for column in zip(*table, strict=True))
     with precision(), naming("eta_bar", exact):
         means = {
@@ -97,6 +103,11 @@ def eta_bar(distribution: Distribution, n_bins: int, *, exact: bool = True) -> A
             for row in set(table)
         }
     return tuple(means[row] for row in table)
+
+
+def _float_means(table: Floats) -> Floats:
+    filled = np.where(table.any(axis=1, keepdims=True), table, table.sum(axis=0))
+    return filled / filled.sum(axis=1, keepdims=True)
 
 
 def piecewise_risk(
@@ -149,7 +160,12 @@ def histogram_approximation_error(
             f"for the approximation error is {MOST_EXACT_CELLS:,}. Use fewer bins, or "
             "holder_bound."
         )
-    levels = eta_bar(distribution, bins, exact=exact)
+    # A cell too faint for eta_bar in floats adds nothing here.
+    levels = (
+        eta_bar(distribution, bins)
+        if exact
+        else _float_means(cell_probabilities(distribution, bins, exact=False))
+    )
     with naming("the approximation error", exact):
         if exact:
             return gridded._distance(bins, levels)

@@ -42,7 +42,8 @@ class Estimate:
         How far the truth may be from `value`, in the sense that `method` gives.
     method : str
         "closed form" and "enclosure": the error is a guarantee. "quadrature": it is the
-        rule's own estimate. "monte carlo": it is four standard errors.
+        rule's own estimate, plus rounding and a bound on what is too narrow for its nodes.
+        "monte carlo": it is four standard errors.
 
     Examples
     --------

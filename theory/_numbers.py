@@ -23,6 +23,11 @@ def as_fraction(value: Any, name: str) -> Fraction:
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, np.bool_):
         return Fraction(int(value))
+    if isinstance(value, sp.Float) and value._prec == _DOUBLE_BITS and np.isinf(float(value)):
+        raise ValueError(
+            f"{name} contains the float {value}, which SymPy may have drawn out of an exponential. "
+            "Write the numbers in it with Rational, such as Rational(37, 100)."
+        )
     if isinstance(value, sp.Float) and value._prec == _DOUBLE_BITS and float(value):
         value = float(value)  # SymPy prints a double with 15 digits, and so drops typed ones
     is_decimal = isinstance(value, float | np.floating | Decimal | sp.Float)

@@ -18,6 +18,9 @@ from theory import (
     named,
 )
 
+# A worker's caches could not be cleared from here, nor its CPU time counted.
+pytestmark = pytest.mark.usefixtures("in_this_process")
+
 x = sp.Symbol("x")
 # With eta this close to 1/2 no cell's decision is settled, so none can be skipped.
 SHAPES = {"linear": x, "sine": (1 + sp.sin(4 * sp.pi * x)) / 2, "flat": 0.5 + x / 10**5}

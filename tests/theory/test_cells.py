@@ -127,3 +127,13 @@ def test_floats_serve_where_there_is_no_closed_form():
 def test_bad_requests_are_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call(named("xor"))
+
+
+def test_a_cell_whose_mass_underflows_is_not_taken_for_empty():
+    density = 2000 * sp.exp(-2000 * x) / (1 - sp.exp(-2000))
+    steep = SymbolicDistribution(x, x, density=density)
+    with pytest.raises(ValueError, match="Cell 1 has a mass below"):
+        eta_bar(steep, 2, exact=False)
+    assert float(eta_bar(steep, 2)[1][1]) == pytest.approx(0.5005)
+    error = histogram_approximation_error(steep, 2, exact=False)
+    assert error == pytest.approx(2 / np.e / 2000)

@@ -199,3 +199,10 @@ def test_floats_of_any_width_mean_the_decimal_typed():
 def test_bad_parameters_are_refused(means, covariances, priors, message):
     with pytest.raises(ValueError, match=message):
         GaussianClasses(means, covariances, priors=priors)
+
+
+def test_a_posterior_that_has_lost_its_digits_comes_with_a_warning():
+    covariance = np.ones((70, 70)) + 1e-11 * np.eye(70)
+    thin = GaussianClasses([np.zeros(70), np.ones(70)], covariance)
+    with pytest.warns(RuntimeWarning, match="close to singular"):
+        thin.eta(np.zeros((1, 70)))

@@ -1,5 +1,6 @@
 """Normal components with weights: their posteriors and samples."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from .normals import Normals
 BLOCK = 2**14
 
 _FAR = 1e5  # a squared Mahalanobis distance past which differences of two lose digits
+_ROUGH = 1e-6
 _DECISIVE = 40  # log odds at which the loser's posterior is below rounding
 
 
@@ -38,6 +40,13 @@ class Mixture:
         return np.array([float(sp.log(each.evalf(30))) for each in self._exact_weights])
 
     def eta(self, X: Floats) -> Floats:
+        if self.normals.rounding > _ROUGH:
+            warnings.warn(
+                f"eta may be off by {self.normals.rounding:.0e} in relative terms: the covariance "
+                "is close to singular, in too many features to refine. Drop dependent features.",
+                RuntimeWarning,
+                stacklevel=2,
+            )
         posterior = np.empty((len(X), self.membership.shape[1]))
         for start in range(0, len(X), BLOCK):
             logits = self._logits(X[start : start + BLOCK])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
-from math import ceil, floor
+from math import ceil, floor, ulp
 from typing import Any
 
 import numpy as np
@@ -129,7 +129,8 @@ def float_table(law: Law, n_bins: int, edges: Floats | None) -> Floats:
         if len(law.variables) == 1 and not errors.sum() < _ACCURACY / 10:
             owners, regions = map(list, zip(*_tiles(law, piece, n_bins, edges), strict=True))
             values, errors = _enclosed(piece, regions, density_bound(law))
-        np.add.at(table, owners, values)
+        # A mass that underflows must not pass for an empty cell.
+        np.add.at(table, owners, np.where(values.any(axis=1, keepdims=True), values, ulp(0)))
         error += errors.sum()
     error = max(error, abs(table.sum() - 1))
     if not error <= _ACCURACY:
