@@ -6,10 +6,12 @@ by steps: it keeps any move after which the point refutes a better constant than
 
 A move multiplies each symbol's distance from its nearest bound, or from 0. A third of the moves
 repeat the last stretch of the path, so that the steps grow along a ridge, as in Hooke and Jeeves's
-pattern search. A climb has settled once it gains nothing for long, with room to move on every side.
+pattern search. A move that breaks an assumption may be pulled back to the edge, and so slides along
+it. A climb has settled once it gains nothing for long, and could evaluate all its near neighbours.
 """
 
 import math
+from collections import deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -27,11 +29,13 @@ TINIEST = fmpq(1, 10**1000)  # a smaller constant is not told from 0
 
 _GAIN = 1e-9  # relative, and the least that counts
 _PATIENCE = 300  # moves for each symbol
-_BUDGET = 40_000  # points
-_TERMS_PER_POINT = 20
+_BUDGET = 100_000  # evaluations
+_TERMS_PER_POINT = 5
 _MAX_TERMS = 5_000
 _MAX_BITS = 8192
 _MAX_STEP = 500.0
+_PULLED_SHARE = 0.25
+_HALVINGS = 24
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class _Climb:
     random: Random
     path: list[Assignment]
     work: float = 0
+    admissible: deque[Assignment] = field(default_factory=lambda: deque(maxlen=20))
     stand_in: sympy.Symbol = field(default_factory=lambda: sympy.Dummy("~", integer=True))
 
     def __post_init__(self) -> None:
@@ -86,6 +91,7 @@ class _Climb:
             idle += 1
             level = _level(best[self.symbol])
             try:
+                trial = self._pulled_in(trial)
                 if higher := self._refuting(trial, level + way * _GAIN):
                     best = self._push(higher, way, gain)
                     gain = abs(_level(best[self.symbol]) - level)
@@ -103,20 +109,45 @@ class _Climb:
         """Return the point with the constant of this level, at most the goal, if it refutes it."""
         ends = sorted((self.path[0][self.symbol], self.goal))
         constant = min(max(_constant(level), ends[0]), ends[1])
-        own = {self.symbol: constant}
+        at = self._admit(point | {self.symbol: constant})
+        return at.point if at and self._holds(self.statement.conclusion, at) is False else None
+
+    def _admit(self, point: Assignment) -> Evaluator | None:
+        """Solve the assumed equations, and return an evaluator if the assumptions hold there."""
         self.work += 1
         if _bits([point[each] for each in self.free]) > _MAX_BITS:
             raise UndecidedError
-        at = Evaluator({}, max_terms=_MAX_TERMS, symbolic=False)
+        constant = point[self.symbol]
         try:
-            solved = self.moves.complete(point | own | {self.stand_in: constant})
-            at.point = point = {s: (point | solved | own)[s] for s in self.statement.symbols}
-            is_admissible = all(map(at.holds, self.premises))
-            return point if is_admissible and not at.holds(self.statement.conclusion) else None
+            solved = point | self.moves.complete(point | {self.stand_in: constant})
+        except UndefinedError:
+            return None
+        values = {each: solved[each] for each in self.statement.symbols} | {self.symbol: constant}
+        at = Evaluator(values, max_terms=_MAX_TERMS, symbolic=False)
+        return at if all(self._holds(each, at) for each in self.premises) else None
+
+    def _holds(self, formula: sympy.Basic, at: Evaluator) -> bool | None:
+        before = at.terms
+        try:
+            return at.holds(formula)
         except UndefinedError:
             return None
         finally:
-            self.work += at.terms / _TERMS_PER_POINT
+            self.work += (at.terms - before) / _TERMS_PER_POINT
+
+    def _pulled_in(self, point: Assignment) -> Assignment:
+        """Return the point, or if it breaks an assumption, where the way to it meets the edge."""
+        if self._admit(point):
+            self.admissible.append(point)
+        elif self.admissible and self.random.random() < _PULLED_SHARE:
+            inside = self.random.choice(self.admissible) | {self.symbol: point[self.symbol]}
+            real = [s for s in self.free if not s.is_integer and isinstance(point[s], fmpq)]
+            inside = point | {s: inside[s] for s in real if isinstance(inside[s], fmpq)}
+            for _ in range(_HALVINGS if self._admit(inside) else 0):
+                middle = point | {s: (inside[s] + point[s]) / 2 for s in real}
+                inside, point = (middle, point) if self._admit(middle) else (inside, middle)
+            return inside
+        return point
 
     def _push(self, point: Assignment, way: int, step: float) -> Assignment:
         """Improve the constant that this point refutes, by steps that grow and then shrink."""
