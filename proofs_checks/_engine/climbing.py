@@ -7,13 +7,18 @@ by steps: it keeps any move after which the point refutes a better constant than
 A move multiplies each symbol's distance from its nearest bound, or from 0. A third of the moves
 repeat the last stretch of the path, so that the steps grow along a ridge, as in Hooke and Jeeves's
 pattern search. A move that breaks an assumption may be pulled back to the edge, and so slides along
-it. A climb has settled once it gains nothing for long, and could evaluate all its near neighbours.
+it. One point cannot follow a sharp crest, as Min makes, so a crowd then tries, each moving by the
+difference of two others (Storn and Price's differential evolution).
+
+A climb has settled once it gains nothing for long, and could evaluate all its near neighbours.
 """
 
+import contextlib
 import math
 from collections import deque
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 
 import sympy
@@ -29,6 +34,7 @@ TINIEST = fmpq(1, 10**1000)  # a smaller constant is not told from 0
 
 _GAIN = 1e-9  # relative, and the least that counts
 _PATIENCE = 300  # moves for each symbol
+_CROWD = 12  # points for each symbol
 _BUDGET = 100_000  # evaluations
 _TERMS_PER_POINT = 5
 _MAX_TERMS = 5_000
@@ -54,9 +60,10 @@ def climb(
         return _Climb(statement, symbol, goal, Random(seed), [start]).run()
 
 
+@lru_cache(maxsize=256)
 def _level(constant: fmpq) -> float:
     """Return a signed logarithm, in which a relative gain is a difference and 0 has its place."""
-    return float(arb(constant / TINIEST).asinh())
+    return float((arb(constant) / TINIEST).asinh())
 
 
 def _constant(level: float) -> fmpq:
@@ -75,6 +82,7 @@ class _Climb:
     stand_in: sympy.Symbol = field(default_factory=lambda: sympy.Dummy("~", integer=True))
 
     def __post_init__(self) -> None:
+        self.way = 1 if self.goal > self.path[0][self.symbol] else -1
         # Between two constants that the assumptions allow, the climb passes through the others.
         self.premises = [p for p in self.statement.premises if p.free_symbols != {self.symbol}]
         # An equation is solved for an integer last, so for the other symbols and not the constant.
@@ -83,32 +91,62 @@ class _Climb:
         self.free = [each for each in self.moves.free if each not in (self.symbol, self.stand_in)]
 
     def run(self) -> Summit:
-        best = self.path[0]
-        way = 1 if self.goal > best[self.symbol] else -1
-        idle, is_blocked, gain = 0, False, 1e-3
-        trial = best  # the start may refute more than it was asked to
-        while idle < _PATIENCE * len(self.free) + 1 and self.work < _BUDGET:
-            idle += 1
-            level = _level(best[self.symbol])
-            try:
-                trial = self._pulled_in(trial)
-                if higher := self._refuting(trial, level + way * _GAIN):
-                    best = self._push(higher, way, gain)
-                    gain = abs(_level(best[self.symbol]) - level)
-                    idle, is_blocked = 0, False
-                    self.path.append(best)
-            except UndecidedError:
-                is_blocked |= all(abs(each) < 1 for each in self._stretch(best, trial).values())
-            if best[self.symbol] == self.goal:
-                break
-            trial = self._move(best)
+        is_blocked = self._stride()
+        if len(self.free) > 1 and not self._is_over() and self._swarm():
+            is_blocked = self._stride()
+        best = self.path[-1]
         is_far = _bits([best[each] for each in self.free]) > _MAX_BITS / 2
         return Summit(best, not (is_blocked or is_far or self.work >= _BUDGET))
 
-    def _refuting(self, point: Assignment, level: float) -> Assignment | None:
-        """Return the point with the constant of this level, at most the goal, if it refutes it."""
-        ends = sorted((self.path[0][self.symbol], self.goal))
-        constant = min(max(_constant(level), ends[0]), ends[1])
+    def _is_over(self) -> bool:
+        return self.work >= _BUDGET or self.path[-1][self.symbol] == self.goal
+
+    def _height(self, point: Assignment) -> float:
+        return self.way * _level(point[self.symbol])
+
+    def _stride(self) -> bool:
+        """Extend the path, and return whether it ends next to points that cannot be evaluated."""
+        idle, is_blocked, gain = 0, False, 1e-3
+        trial = self.path[-1]  # the start may refute more than it was asked to
+        while idle <= _PATIENCE * len(self.free) and not self._is_over():
+            idle, best = idle + 1, self.path[-1]
+            try:
+                trial = self._pulled_in(trial)
+                if higher := self._refuting(trial, self._height(best) + _GAIN):
+                    self.path.append(self._push(higher, gain))
+                    gain = self._height(self.path[-1]) - self._height(best)
+                    idle, is_blocked = 0, False
+            except UndecidedError:
+                is_blocked |= all(abs(each) < 1 for each in self._stretch(best, trial).values())
+            trial = self._move(self.path[-1])
+        return is_blocked
+
+    def _swarm(self) -> bool:
+        """Let a crowd of points close in from around the best, and return whether one passed it."""
+        random, best, size = self.random, self.path[-1], _CROWD * len(self.free)
+        crowd = [best]
+        for _ in range(_PATIENCE * size // 2):
+            crowd.sort(key=self._height)
+            low, high = self._height(crowd[0]), self._height(crowd[-1])
+            if len(crowd) < size:
+                noise, low = 10 ** random.uniform(-2, 0), self._height(best) - 0.2
+                trial = self._stretched(best, {s: random.gauss(0, noise) for s in self.free})
+            elif high - low > 10 * _GAIN:
+                (base, *pair), share = random.sample(crowd, 3), random.uniform(0.3, 1.2)
+                steps = {s: share * each for s, each in self._stretch(*pair).items()}
+                trial = self._stretched(base, steps)
+            else:
+                break
+            with contextlib.suppress(UndecidedError):
+                if self.work < _BUDGET / 2 and (higher := self._refuting(trial, low + _GAIN)):
+                    crowd = [*crowd[-size + 1 :], self._push(higher, (high - low) / 4)]
+        if (top := max(crowd, key=self._height)) is not best:
+            self.path.append(top)
+        return top is not best
+
+    def _refuting(self, point: Assignment, height: float) -> Assignment | None:
+        """Return the point with the constant of this height, at most the goal, if it refutes it."""
+        constant = (min if self.way > 0 else max)(_constant(self.way * height), self.goal)
         at = self._admit(point | {self.symbol: constant})
         return at.point if at and self._holds(self.statement.conclusion, at) is False else None
 
@@ -149,20 +187,18 @@ class _Climb:
             return inside
         return point
 
-    def _push(self, point: Assignment, way: int, step: float) -> Assignment:
+    def _push(self, point: Assignment, step: float) -> Assignment:
         """Improve the constant that this point refutes, by steps that grow and then shrink."""
-        start, has_failed = _level(point[self.symbol]), False
-        level = start
+        start, has_failed = self._height(point), False
         while point[self.symbol] != self.goal:
             try:
-                higher = self._refuting(point, level + way * step)
+                higher = self._refuting(point, self._height(point) + step)
             except UndecidedError:
                 higher = None
-            if higher:
-                point, level = higher, level + way * step
+            point = higher or point
             has_failed |= not higher
             step *= 0.5 if has_failed else 4
-            if has_failed and step < min(max(abs(level - start) / 16, _GAIN), 1e-3):
+            if has_failed and step < min(max((self._height(point) - start) / 16, _GAIN), 1e-3):
                 break
         return point
 
@@ -196,9 +232,12 @@ class _Climb:
             # The start may lie as close to a peak as its digits allow.
             finest = random.choice((20, 20, min(_bits([point[s] for s in self.free]), 1000)))
             repeat, noise = 0, 2 ** random.uniform(-finest, 3)
+        jitter = {s: random.gauss(0, noise) * (random.random() < 0.7) for s in self.free}
+        return self._stretched(point, {s: repeat * stretch[s] + jitter[s] for s in self.free})
+
+    def _stretched(self, point: Assignment, steps: dict[sympy.Symbol, float]) -> Assignment:
         moved = dict(point)
-        for symbol in self.free:
-            step = repeat * stretch[symbol] + random.gauss(0, noise) * (random.random() < 0.7)
+        for symbol, step in steps.items():
             if step and isinstance(value := point[symbol], fmpq):
                 anchor = self._anchor(symbol, value)
                 value = anchor + _scaled(value - anchor, max(-_MAX_STEP, min(step, _MAX_STEP)))
