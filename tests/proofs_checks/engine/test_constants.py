@@ -138,6 +138,20 @@ def test_a_climb_nears_the_supremum_or_says_that_it_has_not(statement, is_settle
 
 
 @pytest.mark.parametrize(
+    "statement",
+    [
+        Statement(x**2 + eta**2 < 1, 3 * x + 4 * eta <= c),
+        Statement((), Min(3 * x + 4 * eta, 5 + 9 * (1 - x**2 - eta**2)) <= c),
+    ],
+    ids=["edge", "crest"],
+)
+def test_a_climb_follows_a_curve(statement):
+    summit = climb(statement, c, {x: fmpq(1, 2), eta: fmpq(1, 9), c: fmpq(1)}, fmpq(9), 0)
+    assert summit.is_settled
+    assert 5 - 1e-6 < float(summit.point[c]) < 5
+
+
+@pytest.mark.parametrize(
     "scale",
     [Rational(1, 10**30), S(10**30), -Rational(7, 10**200)],
     ids=["tiny", "huge", "negative"],
