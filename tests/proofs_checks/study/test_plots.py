@@ -35,7 +35,8 @@ def test_convergence_draws_the_rows(ax):
     assert labels(ax)[0].startswith("_a $\\nonsense{$")
 
 
-@pytest.mark.filterwarnings("error")
+# Matplotlib 3.9 calls pyparsing by its old names.
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:(matplotlib|pyparsing)")
 def test_a_study_of_zeros_at_one_size_has_a_plot(ax):
     study({"h": HistogramClassifier(2, bounds=(0, 1))}, LINEAR, [5000], repeats=1).plot(ax)
     assert "zero, or below the axis" in labels(ax)
