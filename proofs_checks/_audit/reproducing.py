@@ -18,6 +18,7 @@ from typing import Any
 
 from proofs_checks._audit.scripts import write_script
 from proofs_checks._audit.trial import Call, Violation
+from proofs_checks._engine import orphans
 from proofs_checks._engine.results import Result
 
 # A script may start an audit, as may the file that it loads. That one must not try scripts too.
@@ -72,7 +73,7 @@ def error_apart(script: str, timeout: float) -> str:
     """The name of the exception with which the script ends in a new process, or ""."""
     try:
         run = subprocess.run(
-            [sys.executable, "-P", "-X", "utf8", "-"],
+            [sys.executable, "-P", "-X", "utf8", orphans.__file__, str(os.getpid())],
             input=script.encode(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,

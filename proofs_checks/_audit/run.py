@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from proofs_checks._audit.batches import rows_are_independent
 from proofs_checks._audit.categories import takes_fractions
-from proofs_checks._audit.containment import alone, contained
+from proofs_checks._audit.containment import contained
 from proofs_checks._audit.contracts import CONTRACTS, Tally, conclude, examine
 from proofs_checks._audit.costs import Costs
 from proofs_checks._audit.decisions import plug_in_inequality, predict_eq_bayes_decision
@@ -22,6 +22,7 @@ from proofs_checks._audit.problems import Problem, data_problems, drawn_problems
 from proofs_checks._audit.reproducing import Reproducer
 from proofs_checks._engine.results import Outcome, Report, Result
 from proofs_checks._engine.seeds import Seed, as_seed, derive_seed
+from proofs_checks._engine.workers import alone
 
 _MAX_SIZE = 10**7
 _NOTHING_CHECKED = "audit.something_was_checked"

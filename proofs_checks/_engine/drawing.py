@@ -1,7 +1,6 @@
 """Run a function on cases that Hypothesis draws, and shrink a failing one, reproducibly."""
 
 import contextlib
-import threading
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -11,11 +10,9 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
-_SHRINKING_CALLS = 500
+from proofs_checks._engine.workers import alone
 
-# A run replaces Hypothesis's pool of constants and the state of the global generators, and puts
-# them back. Two threads at once would put back each other's.
-_turn = threading.RLock()
+_SHRINKING_CALLS = 500
 
 
 class _Failed(Exception):
@@ -53,7 +50,7 @@ def find_failure(
         if failed:
             raise _Failed
 
-    with _turn, _without_local_constants(), contextlib.suppress(_Failed, _ShrunkEnough):
+    with alone(), _without_local_constants(), contextlib.suppress(_Failed, _ShrunkEnough):
         check()
 
 

@@ -1,9 +1,6 @@
 """Run tasks on whichever joblib backend is active, in workers that end with this process."""
 
-import contextlib
 import os
-import threading
-import time
 from collections.abc import Generator, Iterable
 from itertools import islice
 from typing import Any
@@ -11,7 +8,12 @@ from typing import Any
 from joblib import Parallel, effective_n_jobs
 from joblib.parallel import get_active_backend
 
-_POLL_SECONDS = 0.2
+from proofs_checks._engine.orphans import end_with
+from theory._turns import Turn
+
+# Properties, audits and studies set NumPy's global seed, the warnings filters, BLAS's limit or
+# Hypothesis's constants, and put them back. Two threads at once would put back each other's.
+alone = Turn()
 
 
 def in_workers(
@@ -19,7 +21,7 @@ def in_workers(
 ) -> Generator[Any, None, None]:
     """Yield the results of `joblib.delayed` calls, with few in memory at a time."""
     backend, _ = get_active_backend()
-    options = {"batch_size": batch_size, "initializer": _end_with, "initargs": (os.getpid(),)}
+    options = {"batch_size": batch_size, "initializer": end_with, "initargs": (os.getpid(),)}
     if backend.supports_return_generator or getattr(backend, "uses_threads", False):
         return_as = "generator" if ordered else "generator_unordered"
         yield from Parallel(n_jobs, return_as=return_as, **options)(tasks)
@@ -28,18 +30,3 @@ def in_workers(
     with Parallel(n_jobs, **options) as parallel:
         while batch := list(islice(waiting, 8 * effective_n_jobs(n_jobs))):
             yield from parallel(batch)
-
-
-def _end_with(owner: int) -> None:
-    """joblib's workers would outlive a process that a signal has ended."""
-    parent = os.getppid()
-
-    def watch() -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            while os.getppid() == parent:
-                os.kill(owner, 0)  # sends nothing; it may have died before this worker was up
-                time.sleep(_POLL_SECONDS)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()

@@ -12,6 +12,7 @@ from sklearn.base import clone
 
 from proofs_checks._engine.scoring import Floats, seeded_clone
 from proofs_checks._engine.seeds import derive_seed
+from proofs_checks._engine.workers import alone
 from proofs_checks._study.arguments import is_classifier
 from proofs_checks._study.cache import RunCache
 from proofs_checks._study.losses import in_class_indices
@@ -100,7 +101,7 @@ def complete(
         return
     tasks = _tasks(series, scorer, seed, cached=set(shelves))
     differing = set()
-    with _state_restored(), closing(as_finished(tasks, n_jobs)) as outcomes:
+    with alone(), _state_restored(), closing(as_finished(tasks, n_jobs)) as outcomes:
         for index, repeat, outcome, rule in outcomes:
             series[index].record(repeat, outcome)
             if index in shelves and isinstance(outcome, Score):

@@ -15,6 +15,7 @@ from hypothesis.internal.conjecture import providers
 from sympy import Eq, Function, Ge, Mod, Mul, Symbol, exp, srepr
 
 from proofs_checks import Claim, Property, verify
+from proofs_checks._engine import orphans
 from theory import Statement
 
 x, j = Symbol("x", real=True), Symbol("j", integer=True)
@@ -61,6 +62,7 @@ def test_every_backend_checks_the_formula_given_and_changes_nothing(backend):
 ENDLESS = """
 from sympy import Ne, symbols
 from proofs_checks import Claim, Proof
+from proofs_checks._engine import orphans
 from theory import Statement
 
 u, v, w = symbols("u v w", integer=True, positive=True)
@@ -98,3 +100,11 @@ def test_sigterm_leaves_no_process_behind(tmp_path, options):
         finally:
             parent.terminate()
     wait_for(lambda: not any(map(is_alive, family)))
+
+
+def test_a_script_that_is_being_tried_ends_with_its_owner():
+    owner = subprocess.Popen([sys.executable, "-c", ""])
+    owner.wait()
+    command = [sys.executable, orphans.__file__, str(owner.pid)]
+    run = subprocess.run(command, input=b"import time; time.sleep(900)", timeout=120, check=False)
+    assert run.returncode == 1
