@@ -10,13 +10,13 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from theory._digits import all_digits
 from theory._evaluation import as_exact, holds
 from theory._isolation import dumps
-from theory._nested_mod import keep_nested_mod_as_typed
+from theory._printing import all_digits, as_text
+from theory._sympy_faults import switch_off_wrong_rules
 from theory._trees import with_args
 
-keep_nested_mod_as_typed()
+switch_off_wrong_rules()
 
 # SymPy simplifies by a symbol's assumptions, so every checker has to see them as formulas.
 _SIGNS = {
@@ -109,10 +109,9 @@ class Statement:
             raise ValueError(f"No value for {', '.join(missing)}. Give one for each symbol.")
         return {symbol: named[symbol.name] for symbol in self.symbols}
 
-    @all_digits()
     def __str__(self) -> str:
-        premises = ", ".join(map(_as_text, self.premises))
-        return f"if {premises} then {self.conclusion}" if premises else str(self.conclusion)
+        premises, conclusion = ", ".join(map(_as_text, self.premises)), as_text(self.conclusion)
+        return f"if {premises} then {conclusion}" if premises else conclusion
 
     @all_digits()
     def __repr__(self) -> str:
@@ -216,4 +215,4 @@ def _declared(symbol: sympy.Symbol) -> list[Boolean]:
 def _as_text(premise: Boolean) -> str:
     if isinstance(premise, sympy.Contains) and premise.args[1] is sympy.S.Integers:
         return f"{premise.args[0]} integer"
-    return str(premise)
+    return as_text(premise)

@@ -54,7 +54,10 @@ class Trials:
         if self.symbol.is_integer:
             constants = (fmpq(each.floor() + step) for each in constants for step in (0, 1, -1))
         own = Statement(self.own_premises, sympy.true)
-        return [c for c in dict.fromkeys(constants) if examine(own, {self.symbol: c}) == "holds"]
+        symbol, distinct = self.symbol, list(dict.fromkeys(constants))
+        return run_within(
+            self.timeout, lambda: [c for c in distinct if examine(own, {symbol: c}) == "holds"]
+        )
 
     def holds_at(self, constant: fmpq) -> bool:
         return self.statuses.get(constant) in ("proved", "passed")

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
-from theory._digits import all_digits
+from theory._printing import all_digits
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import sympy
 from flint import fmpq
 
-from theory._digits import all_digits
+from theory._printing import all_digits
 
 
 @all_digits()

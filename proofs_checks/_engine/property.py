@@ -20,8 +20,8 @@ from proofs_checks._engine.evidence import (
 )
 from proofs_checks._engine.results import Expectation, Outcome
 from theory import Statement
-from theory._digits import all_digits
 from theory._evaluation import as_exact, as_sympy
+from theory._printing import all_digits
 
 Values = Mapping[Any, Any]
 

@@ -146,7 +146,10 @@ def _readings(bound: Any) -> list[Fraction]:
     """Return what a bound may mean: a float is its binary value, or else the decimal typed."""
     if isinstance(bound, Rational):
         return [Fraction(int(bound.numerator), int(bound.denominator))]
-    return [Fraction(float(bound)), Fraction(repr(float(bound)))]
+    near = float(bound)
+    if isinstance(bound, float | np.floating):
+        return [Fraction(near), Fraction(str(bound))]
+    return [Fraction(near) + side * Fraction(math.ulp(near)) for side in (-1, 1)]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from flint import fmpq
 from proofs_checks._engine.results import Outcome
 from theory import Statement
 from theory._evaluation import Exact, UndefinedError, as_exact, as_sympy
+from theory._printing import as_text
 
 Assignment = dict[sympy.Symbol, Exact]
 Finding = Literal["holds", "refutes", "inadmissible", "undefined", "undecided"]
@@ -41,7 +42,7 @@ def refutation(
         "refuted",
         scope="exact witness",
         detail=detail,
-        formula=str(statement.conclusion),
+        formula=as_text(statement.conclusion),
         counterexample=by_name(point),
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from sympy.printing.latex import greek_letters_set
 
-from theory._digits import all_digits
+from theory._printing import all_digits, term_order
 
 _ACCENTS = {"hat": r"\hat{%s}", "bar": r"\bar{%s}", "tilde": r"\tilde{%s}", "star": "{%s}^{*}"}
 _LETTER = "|".join(["[A-Za-z]", *greek_letters_set, *map(str.title, greek_letters_set)])
@@ -30,7 +30,8 @@ def as_latex(formula: Any) -> str:
             names[symbol] = f"{{{base}}}_{{{index}}}" if index else base
         elif re.fullmatch(r"\w{2,}", symbol.name) and not _INDEXED.fullmatch(symbol.name):
             names[symbol], has_words = _words(symbol.name), True
-    latex = sympy.latex(formula, symbol_names=names, mul_symbol="dot" if has_words else None)
+    times = "dot" if has_words else None
+    latex = sympy.latex(formula, symbol_names=names, mul_symbol=times, order=term_order(formula))
     return _LONG_NUMBER.sub(_as_power, latex)
 
 

@@ -129,3 +129,19 @@ def test_a_missing_or_unreal_value_is_named():
         Statement((), x < y).violated_at({x: 0})
     with pytest.raises(ValueError, match="nan is not a finite"):
         Statement((), x < 1).violated_at({x: float("nan")})
+
+
+def test_an_undefined_inner_sum_leaves_the_outer_index_alone():
+    i, j = sympy.symbols("i j", integer=True)
+    guard = (sympy.Sum(sympy.log(1 - i), (j, 1, 2)) > 0) | (i**3 + i**2 + abs(i) + abs(i + 5) > 0)
+    total = sympy.Sum(sympy.Piecewise((i, guard), (0, True)), (i, 1, 3000))
+    assert Statement((), sympy.Eq(total, 4_501_500, evaluate=False)).violated_at({}) is None
+
+
+@pytest.mark.parametrize(("pick", "sign"), [(sympy.Max, 1), (sympy.Min, -1)], ids=["Max", "Min"])
+def test_an_extreme_of_balls_that_touch_is_not_the_wrong_one(pick, sign):
+    a, b = sympy.symbols("a b", real=True)
+    true = Statement((), sign * pick(a, sign * sympy.exp(-b)) * (a + 1) > 0)
+    assert true.violated_at({a: 0, b: 2**3000}) is None
+    with pytest.raises(ArithmeticError, match="too large"):
+        true.violated_at({a: 0, b: 3**30000})

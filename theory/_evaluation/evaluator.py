@@ -1,8 +1,9 @@
 """Truth, order and case distinctions at one point."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial, reduce
+from typing import TypeVar
 
 import sympy
 from flint import ctx, fmpq, fmpz
@@ -19,6 +20,8 @@ from theory._evaluation.numbers import (
 from theory._evaluation.rules import compile_expression
 from theory._isolation import run_within
 from theory._precision import working_precision
+
+T = TypeVar("T")
 
 _PRECISIONS = (96, 1024)
 _LAST_PRECISION = 8192
@@ -149,14 +152,13 @@ class Evaluator:
             raise UndefinedError(f"{expression} is not an integer")
         return self.floor(expression)
 
-    def indices(self, limits: tuple[sympy.Tuple, ...]) -> Iterator[int]:
-        """Bind each index of a Sum or Product in turn, and yield the orientation of the range.
+    def over_indices(self, limits: tuple[sympy.Tuple, ...], term: Callable[[int], T]) -> list[T]:
+        """Bind each index of a Sum or Product in turn, and call `term` with the orientation.
 
         A range that runs backwards counts negatively, which is SymPy's convention.
         """
         if not limits:
-            yield 1
-            return
+            return [term(1)]
         index, *ends = limits[-1]
         start, stop, orientation = self.integer(ends[0]), self.integer(ends[1]) + 1, 1
         if stop < start:
@@ -164,14 +166,15 @@ class Evaluator:
         if self.terms + stop - start > self.max_terms:
             raise UndecidedError(f"the sums have more than {self.max_terms} terms")
         self.terms += stop - start
-        outer = self.point
+        outer, values = self.point, []
+        oriented = term if orientation > 0 else lambda inner: term(-inner)
         try:
             for position in range(start, stop):
                 self.point = outer | {index: fmpq(position)}
-                for inner in self.indices(limits[:-1]):
-                    yield orientation * inner
+                values += self.over_indices(limits[:-1], oriented)
         finally:
             self.point = outer
+        return values
 
     def closed_form(self, expression: sympy.Expr) -> sympy.Expr:
         """Return the value as a SymPy number, with every case distinction resolved."""
@@ -190,9 +193,9 @@ class Evaluator:
                 reduce(lambda a, b: a if self.compare(a, b) * side >= 0 else b, args)
             )
         if kind is sympy.Sum:
-            return sympy.Add(*(s * self.closed_form(args[0]) for s in self.indices(args[1:])))
+            return sympy.Add(*self.over_indices(args[1:], lambda s: s * self.closed_form(args[0])))
         if kind is sympy.Product:
-            return sympy.Mul(*(self.closed_form(args[0]) ** s for s in self.indices(args[1:])))
+            return sympy.Mul(*self.over_indices(args[1:], lambda s: self.closed_form(args[0]) ** s))
         if not args or isinstance(expression, sympy.CRootOf):
             return expression
         exponents = args[1:] if expression.is_Pow else args if kind in _FAST_GROWING else ()

@@ -72,22 +72,18 @@ def compile_expression(expression: sympy.Expr) -> Compiled:
 def _compile_series(series: sympy.Sum | sympy.Product) -> Compiled:
     term, limits = compile_expression(series.args[0]), series.args[1:]
 
-    def evaluate(at: Evaluator) -> Number:
-        outer = at.point
-        try:
-            if isinstance(series, sympy.Sum):
-                return sum((sign * term(at) for sign in at.indices(limits)), fmpq(0))
-            factors = [
-                _power(at, sympy.Pow(series.args[0], sign, evaluate=False), term(at), fmpq(sign))
-                if sign < 0
-                else term(at)
-                for sign in at.indices(limits)
-            ]
-            return math.prod(factors, start=fmpq(1))
-        finally:
-            at.point = outer
+    inverse = sympy.Pow(series.args[0], -1, evaluate=False)
 
-    return evaluate
+    def add(at: Evaluator) -> Number:
+        return sum(at.over_indices(limits, lambda sign: sign * term(at)), fmpq(0))
+
+    def multiply(at: Evaluator) -> Number:
+        def factor(sign: int) -> Number:
+            return term(at) if sign > 0 else _power(at, inverse, term(at), fmpq(-1))
+
+        return math.prod(at.over_indices(limits, factor), start=fmpq(1))
+
+    return add if isinstance(series, sympy.Sum) else multiply
 
 
 def _undefined(reason: str) -> Number:
@@ -102,6 +98,8 @@ def _root(root: sympy.CRootOf, precision: int) -> arb:
 
 
 def _power(at: Evaluator, power: sympy.Pow, base: Number, exponent: Number) -> Number:
+    if not all(type(each) is fmpq or each.is_finite() for each in (base, exponent)):
+        return arb.nan()  # perhaps a pole, which Arb would raise to the power 0
     if isinstance(exponent, fmpq) and exponent.q == 1:
         whole = int(exponent.p)
         if whole < 0 and not base != 0 and at.compare(power.base) == 0:
@@ -181,8 +179,10 @@ def _mod(at: Evaluator, dividend: sympy.Expr, divisor: sympy.Expr) -> Number:
 
 def _extreme(pick: Callable[[Any, Any], Any]) -> Callable[[Number, Number], Number]:
     def fold(a: Number, b: Number) -> Number:
-        if a <= b or a >= b:
-            return pick(a, b) if a != b else a
+        if a <= b:
+            return a if pick is min else b
+        if a >= b:
+            return b if pick is min else a
         return getattr(arb(a), pick.__name__)(arb(b))
 
     return fold

@@ -227,3 +227,36 @@ def test_a_limit_that_is_only_guessed_neither_proves_nor_refutes(evidence, value
     result = verify(Claim("c", statement, evidence=evidence)).results[0]
     assert result.status == status
     assert "not proved" in result.evidence[0].detail
+
+
+even = sympy.Symbol("even", even=True)
+
+
+@pytest.mark.parametrize(
+    ("assuming", "conclusion", "status"),
+    [
+        (lambda: n >= 3, lambda: sympy.binomial(n, 3) <= 0, "refuted"),
+        (lambda: n >= 3, lambda: sympy.binomial(n, 3) > 0, "passed"),
+        (tuple, lambda: Ne(even / 3, 2), "refuted"),
+        (lambda: Eq(even, 6), lambda: Eq(even / 3, 2), "proved"),
+    ],
+    ids=["binomial <= 0", "binomial > 0", "even/3 != 2", "even/3 = 2"],
+)
+def test_sympys_wrong_facts_decide_nothing(assuming, conclusion, status):
+    claim = Claim("c", Statement(assuming(), conclusion()))
+    assert verify(claim, max_examples=2).results[0].status == status
+
+
+def test_a_pole_to_the_power_zero_is_not_proved():
+    series = Sum(sympy.tan(sympy.pi / j) ** (j - 2), (j, 2, 4))
+    assert check(x >= 0, x * series >= 0).status == "inconclusive"
+
+
+def test_a_report_does_not_evaluate_a_long_constant_to_print_it(monkeypatch):
+    product = sympy.Product(1 + 1 / j**2, (j, 1, 300_000))
+    statement = Statement((), sympy.Ge(x + product, 0, evaluate=False))
+    evaluated = []
+    monkeypatch.setattr(sympy.Product, "evalf", lambda *args, **_: evaluated.append(args) or S.One)
+    report = verify(Claim("c", statement, evidence=Proof(timeout=0.2)))
+    assert "300000" in report.to_dict()["results"][0]["statement"]["conclusion_latex"]
+    assert not evaluated

@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy.stats import binom
-from sympy import Eq, Rational, Symbol, log, symbols
+from sympy import Eq, Rational, Symbol, log, pi, symbols
 
 from proofs_checks import Claim, Statistical, verify
 from proofs_checks._engine.intervals import mean_interval
@@ -115,6 +115,7 @@ def test_a_known_zero_cancels_no_undefined_term():
     ("value", "bounds", "conclusion"),
     [
         (Fraction(1, 3), (0, Fraction(1, 3)), mean >= Rational(1, 3)),
+        (pi, (0, pi), mean >= pi),
         (0.3, (0, 0.3), mean >= 0.3),
         (0.1, (0.1, 1), mean <= 0.1),
         (10**17 + 1, (10**17, 10**17 + 16), mean >= 10**17 + 1),
