@@ -161,7 +161,7 @@ def histogram_approximation_error(
             "holder_bound."
         )
     # A cell too faint for eta_bar in floats adds nothing here.
-    levels = (
+    levels: Any = (
         eta_bar(distribution, bins)
         if exact
         else _float_means(cell_probabilities(distribution, bins, exact=False))
