@@ -8,6 +8,18 @@ nox.options.reuse_venv = "yes"
 
 PROJECT = nox.project.load_toml("pyproject.toml")
 PARALLEL = ["--numprocesses=auto", "--maxprocesses=4"]
+# The tests that lean most on other libraries, where the claims do not.
+AT_THE_LIBRARIES = [
+    "tests/estimators",
+    "tests/released",
+    "tests/proofs_checks/app/test_verify_command.py",
+    "tests/proofs_checks/audit/test_data.py",
+    "tests/proofs_checks/engine/test_prover.py",
+    "tests/proofs_checks/engine/test_workers.py",
+    "tests/proofs_checks/study/test_backends.py",
+    "tests/proofs_checks/study/test_pages.py",
+    "tests/theory/test_isolation.py",
+]
 
 
 def install(session: nox.Session, *groups: str, extras: str = "") -> None:
@@ -30,14 +42,13 @@ def tests(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def lowest(session: nox.Session) -> None:
-    """Run the tests and the claims on the lowest declared versions, which need Python 3.11."""
+    """Verify and test on the lowest declared versions, which need Python 3.11. -- . runs all."""
     project = PROJECT["project"]
     declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
     groups = nox.project.dependency_groups(PROJECT, "tests")
     session.install("--editable", ".", *(each.replace(">=", "==") for each in declared), *groups)
-    # These two test the tests, whatever the versions.
-    slow = ["tests/test_collection.py", "tests/proofs_checks/claims/test_planted_bugs.py"]
-    session.run("pytest", *(session.posargs or [*PARALLEL, *(f"--ignore={each}" for each in slow)]))
+    session.run("bayesproof", "verify", "--max-examples", "20")
+    session.run("pytest", *PARALLEL, *(session.posargs or AT_THE_LIBRARIES))
 
 
 @nox.session
