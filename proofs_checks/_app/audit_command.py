@@ -4,6 +4,7 @@ import os
 from contextlib import redirect_stdout
 from typing import Annotated, Any
 
+import numpy as np
 import typer
 from rich import box
 from rich.table import Table
@@ -169,4 +170,6 @@ def _show_refusals(report: Report) -> None:
 
 
 def _interval(value: float | None, low: float, high: float) -> str:
-    return "-" if value is None else f"{value:.4f} [{low:.4f}, {high:.4f}]"
+    if value is None:
+        return "-"
+    return f"{value:.4f} [{np.floor(low * 1e4) / 1e4:.4f}, {np.ceil(high * 1e4) / 1e4:.4f}]"

@@ -8,6 +8,7 @@ from proofs_checks._audit.scripts import write_script
 from proofs_checks._audit.trial import Refusal
 from proofs_checks._engine.results import Outcome, Result, Status
 from proofs_checks._engine.scoring import loss_array, seeded_clone
+from proofs_checks._pages.wording import interval
 from theory import Statement
 
 _MAX_BLOCKS = 128
@@ -67,7 +68,7 @@ def _compare(curve: Curve, limit: float) -> tuple[Outcome, str]:
         except Refusal:
             break
     scope = f"one fit at n = {n:,}, {n_blocks * BLOCK:,} test points"
-    seen = f"The excess risk is in [{low:.4g}, {high:.4g}]"
+    seen = f"The excess risk is in {interval(low, high, 4)}"
     if high <= limit:
         return Outcome("statistical", "passed", scope, f"{seen}."), ""
     if low <= limit:

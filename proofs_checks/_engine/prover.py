@@ -7,7 +7,7 @@ confirmed it exactly, so the solver is trusted for "unsat" alone.
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,7 @@ from proofs_checks._engine.witnesses import (
 from theory import Statement
 from theory._evaluation import Exact
 from theory._isolation import WorkerError, run_within
+from theory._printing import as_text
 
 TIMEOUT = 10.0
 _GRACE_SECONDS = 0.5  # for a solver that is out of time to say so
@@ -69,7 +70,15 @@ def _prove(statement: Statement, timeout: float, second_opinion: bool) -> Attemp
             prover.notes.append("limit by leading terms")
         elif statement.conclusion is sympy.true:  # x/x >= 1 arrives as this, without its x
             prover.notes.append("True by SymPy's simplifier")
-        return prover.run()
+        attempt = prover.run()
+        if plain is statement or attempt.outcome.status != "refuted":
+            return attempt
+        detail = (
+            f"{attempt.outcome.detail}; with the limits' values it is {attempt.outcome.formula}"
+        )
+        return Attempt(
+            replace(attempt.outcome, detail=detail, formula=as_text(statement.conclusion))
+        )
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)
 

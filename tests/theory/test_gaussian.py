@@ -1,5 +1,6 @@
 import mpmath
 import numpy as np
+import pandas as pd
 import pytest
 import sympy as sp
 from hypothesis import given, settings
@@ -206,3 +207,9 @@ def test_a_posterior_that_has_lost_its_digits_comes_with_a_warning():
     thin = GaussianClasses([np.zeros(70), np.ones(70)], covariance)
     with pytest.warns(RuntimeWarning, match="close to singular"):
         thin.eta(np.zeros((1, 70)))
+
+
+def test_priors_in_an_order_of_their_own_come_with_a_warning():
+    priors = pd.Series([1, 1, 1, 0]).value_counts(normalize=True)
+    with pytest.warns(UserWarning, match=r"labelled \[1, 0\].*sort_index"):
+        GaussianClasses([0, 1], [1, 1], priors=priors)

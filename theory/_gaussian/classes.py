@@ -1,5 +1,6 @@
 """The public class, and how it reads its arguments."""
 
+import warnings
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -212,6 +213,13 @@ def _read_priors(priors: Any, n_classes: int) -> list[sp.Expr]:
         raise ValueError(
             f"priors has shape {table.shape}, but there are {n_classes} classes. "
             "Give one probability for each class."
+        )
+    if not getattr(getattr(priors, "index", None), "is_monotonic_increasing", True):
+        warnings.warn(  # as from value_counts, which puts the commonest class first
+            f"priors is labelled {list(priors.index)}, and is read in that order, beside the rows "
+            "of means. Give priors.sort_index() if the means are sorted by class, or else a list.",
+            UserWarning,
+            stacklevel=3,
         )
     return as_probabilities(table, "priors")
 

@@ -13,7 +13,7 @@ import queue
 import signal
 import sys
 import threading
-from typing import Any
+from typing import Any, TextIO
 
 _IMPORT_SECONDS = 120.0
 
@@ -26,8 +26,21 @@ def _listen(descriptor: int, requests: "queue.SimpleQueue[Any]") -> None:
     os._exit(0)
 
 
+def _end_after(seconds: float, nowhere: TextIO) -> None:
+    """Set the watchdog, or with 0 call it off."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:  # second best: it can crash on the stack of a running thread
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
 def serve(root: str, module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":  # a parent that ignores or blocks the alarm passes that on
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGALRM])
     sys.set_int_max_str_digits(0)
     sys.path.insert(0, root)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -39,14 +52,14 @@ def serve(root: str, module: str) -> None:
         while True:
             seconds, path, parcel = requests.get()
             sys.path += [folder for folder in path if folder not in sys.path]
-            faulthandler.dump_traceback_later(_IMPORT_SECONDS, exit=True, file=nowhere)
+            _end_after(_IMPORT_SECONDS, nowhere)
             try:
                 function = pickle.loads(parcel)
-                faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+                _end_after(seconds, nowhere)
                 reply = function(), ""
             except Exception as error:
                 reply = None, f"{type(error).__name__}: {error}"
-            faulthandler.cancel_dump_traceback_later()
+            _end_after(0, nowhere)
             replies.write(pickle.dumps(reply))
             replies.flush()
 

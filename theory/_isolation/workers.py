@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import weakref
@@ -15,7 +16,7 @@ from theory._isolation.pickling import dumps
 T = TypeVar("T")
 
 _PROGRAM = Path(__file__).with_name("program.py")
-_WATCHDOG_CODE = 1
+_WATCHDOG_CODE = 1 if sys.platform == "win32" else -signal.SIGALRM
 # The order of a sum in BLAS depends on the number of threads.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 

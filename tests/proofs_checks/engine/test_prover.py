@@ -260,3 +260,9 @@ def test_a_report_does_not_evaluate_a_long_constant_to_print_it(monkeypatch):
     report = verify(Claim("c", statement, evidence=Proof(timeout=0.2)))
     assert "300000" in report.to_dict()["results"][0]["statement"]["conclusion_latex"]
     assert not evaluated
+
+
+def test_a_refuted_limit_is_shown_as_typed_and_with_its_value():
+    (outcome,) = check((), Eq(Limit(m / (m + 1), m, oo), 0)).evidence
+    assert outcome.formula.startswith("Eq(Limit(m/(m + 1)")
+    assert outcome.detail.endswith("Eq(1, 0)")
