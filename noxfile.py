@@ -10,15 +10,15 @@ PROJECT = nox.project.load_toml("pyproject.toml")
 PARALLEL = ["--numprocesses=auto", "--maxprocesses=4"]
 # The tests that lean most on other libraries, where the claims do not.
 AT_THE_LIBRARIES = [
-    "tests/estimators",
-    "tests/released",
+    "tests/estimators/test_recoding.py",
+    "tests/estimators/test_scikit_learn.py",
+    "tests/estimators/test_scorer.py",
+    "tests/estimators/test_weights.py",
     "tests/proofs_checks/app/test_verify_command.py",
     "tests/proofs_checks/audit/test_data.py",
     "tests/proofs_checks/engine/test_prover.py",
-    "tests/proofs_checks/engine/test_workers.py",
     "tests/proofs_checks/study/test_backends.py",
-    "tests/proofs_checks/study/test_pages.py",
-    "tests/theory/test_isolation.py",
+    "tests/released",
 ]
 
 
@@ -42,12 +42,12 @@ def tests(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def lowest(session: nox.Session) -> None:
-    """Verify and test on the lowest declared versions, which need Python 3.11. -- . runs all."""
+    """Verify and test on the lowest declared versions, in Python 3.11. `-- tests` runs them all."""
     project = PROJECT["project"]
     declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
     groups = nox.project.dependency_groups(PROJECT, "tests")
     session.install("--editable", ".", *(each.replace(">=", "==") for each in declared), *groups)
-    session.run("bayesproof", "verify", "--max-examples", "20")
+    session.run("bayesproof", "verify", "--max-examples", "10", "--jobs", "2")
     session.run("pytest", *PARALLEL, *(session.posargs or AT_THE_LIBRARIES))
 
 

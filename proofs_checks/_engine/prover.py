@@ -73,12 +73,9 @@ def _prove(statement: Statement, timeout: float, second_opinion: bool) -> Attemp
         attempt = prover.run()
         if plain is statement or attempt.outcome.status != "refuted":
             return attempt
-        detail = (
-            f"{attempt.outcome.detail}; with the limits' values it is {attempt.outcome.formula}"
-        )
-        return Attempt(
-            replace(attempt.outcome, detail=detail, formula=as_text(statement.conclusion))
-        )
+        outcome = attempt.outcome
+        detail = f"{outcome.detail}; with the limits' values it is {outcome.formula}"
+        return Attempt(replace(outcome, detail=detail, formula=as_text(statement.conclusion)))
     except UntranslatableError as error:
         return _attempt("inconclusive", str(error), worth_searching=True)
 

@@ -102,9 +102,9 @@ def test_findings_are_printed_and_saved(folder):
     assert (report.kind, report.seed) == ("audit", 3)
     for finding in report.findings:
         row = finding["rows"][-1]
-        low, high = re.search(rf"{row['excess_risk']:.4f} \[(.*?), (.*?)\]", result.stdout).groups()
-    assert 0 <= row["low"] - float(low) < 1e-4
-    assert 0 <= float(high) - row["high"] < 1e-4
+        printed = re.findall(rf"{row['excess_risk']:.4f} \[(.*?), (.*?)\]", result.stdout)
+        margins = [(row["low"] - float(low), float(high) - row["high"]) for low, high in printed]
+        assert any(min(pair) >= 0 and max(pair) < 1e-4 for pair in margins)
         assert f"{finding['distribution']}: {finding['summary']}" in result.stdout
         assert finding["summary"].lower() in (folder / "a.html").read_text("utf-8").lower()
     assert "70/70" in result.stderr
