@@ -45,7 +45,8 @@ def lowest(session: nox.Session) -> None:
     """Verify and test on the lowest declared versions, in Python 3.11. `-- tests` runs them all."""
     project = PROJECT["project"]
     declared = [*project["dependencies"], *project["optional-dependencies"]["dask"]]
-    groups = nox.project.dependency_groups(PROJECT, "tests")
+    # scikit-learn 1.8 does not recognise the frames of Polars 2.
+    groups = [*nox.project.dependency_groups(PROJECT, "tests"), "polars<2"]
     session.install("--editable", ".", *(each.replace(">=", "==") for each in declared), *groups)
     session.run("bayesproof", "verify", "--max-examples", "10", "--jobs", "2")
     session.run("pytest", *PARALLEL, *(session.posargs or AT_THE_LIBRARIES))

@@ -159,6 +159,8 @@ class _Writer:
     def _reference(self, value: Any) -> str:
         """The name of a class or function that a new process can import or load, or ""."""
         name, home = getattr(value, "__qualname__", ""), getattr(value, "__module__", None)
+        if isinstance(value, np.ufunc) and not name:  # these have neither before NumPy 2.2
+            name, home = value.__name__, "numpy"
         module = sys.modules.get(home or "")
         # Loading the running script again would also repeat whatever else it does.
         if module is None or home == "__main__" or getattr(module, name, None) is not value:
