@@ -19,6 +19,7 @@ from ._catalogue import NAMES, named
 from ._cells import cell_probabilities, eta_bar, histogram_approximation_error, piecewise_risk
 from ._distribution import Distribution, Estimate
 from ._errors import NoClosedFormError
+from ._every import Every
 from ._finite import FiniteDistribution
 from ._gaussian.classes import GaussianClasses
 from ._histogram.expectations import histogram_estimation_error, histogram_risk
@@ -32,6 +33,7 @@ __all__ = [
     "NAMES",
     "Distribution",
     "Estimate",
+    "Every",
     "FiniteDistribution",
     "GaussianClasses",
     "NoClosedFormError",

@@ -10,9 +10,8 @@ from typing import Any, ClassVar
 import sympy
 from sympy import Expr, S
 from sympy.core.function import ArgumentIndexError
-from sympy.functions.elementary.piecewise import ExprCondPair
 
-from theory._trees import all_of, assemble
+from theory._trees import all_of, assemble, cases
 
 _SHORT = 1000  # the logarithms of longer fractions can cancel by more than SymPy notices
 
@@ -77,7 +76,7 @@ class Defined(sympy.Function):
     def _for_floats(self) -> Expr:
         """The definition as `lambdify` needs it: NaN where there is no value."""
         formula = self.definition
-        return _cases(*formula.args, (S.NaN, S.true)) if formula.is_Piecewise else formula
+        return cases(*formula.args, (S.NaN, S.true)) if formula.is_Piecewise else formula
 
     def _code(self, printer: Any) -> str:
         return f"({printer._print(self._for_floats())})"
@@ -114,7 +113,7 @@ class xlogy(Defined):
     def definition(self) -> Expr:
         """0 if a = 0, and otherwise a log b."""
         a, b = self.args
-        return _cases((S.Zero, _is_zero(a)), (_times(a, sympy.log(b, evaluate=False)), S.true))
+        return cases((S.Zero, _is_zero(a)), (_times(a, sympy.log(b, evaluate=False)), S.true))
 
     def _gradient(self) -> tuple[Expr, ...]:
         a, b = self.args
@@ -123,7 +122,7 @@ class xlogy(Defined):
     def _for_floats(self) -> Expr:
         # NumPy computes every branch, and would warn of log(0).
         a, b = self.args
-        inner = _cases((S.One, _is_zero(a)), (b, _is_below(S.Zero, b)), (S.NaN, S.true))
+        inner = cases((S.One, _is_zero(a)), (b, _is_below(S.Zero, b)), (S.NaN, S.true))
         return _times(a, sympy.log(inner, evaluate=False))
 
 
@@ -193,7 +192,7 @@ class binary_kl(Defined):
             xlogy(x, _times(x, sympy.Pow(y, -1, evaluate=False)), evaluate=False)
             for x, y in ((p, q), (_complement(p), _complement(q)))
         )
-        return _cases((_plus(*terms), all_of(_is_below(S.Zero, q), _is_below(q, S.One))))
+        return cases((_plus(*terms), all_of(_is_below(S.Zero, q), _is_below(q, S.One))))
 
     def _gradient(self) -> tuple[Expr, ...]:
         p, q = self.args
@@ -208,10 +207,6 @@ def _written_out(node: sympy.Basic, *, inside: bool = False) -> Any:
         return _written_out(formula.args[-1].expr if is_cut else formula, inside=inside)
     args = [_written_out(each, inside=inside) for each in node.args]
     return node.func(*args) if args else node
-
-
-def _cases(*pairs: tuple[Expr, sympy.Basic]) -> Expr:
-    return assemble(sympy.Piecewise, [assemble(ExprCondPair, pair, {}) for pair in pairs], {})
 
 
 def _plus(*terms: Expr) -> Expr:

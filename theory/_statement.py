@@ -11,11 +11,13 @@ import sympy
 from sympy.logic.boolalg import Boolean
 
 from theory._evaluation import Evaluator, as_exact
+from theory._every import Every
 from theory._isolation import dumps
 from theory._printing import all_digits, as_text
 from theory._size_limits import check_size
 from theory._sympy_faults import switch_off_wrong_rules
 from theory._trees import with_args
+from theory._vectors import BINDERS, check_vectors, entries_given, free, indices_in, list_starts
 
 switch_off_wrong_rules()
 
@@ -36,7 +38,8 @@ class Statement:
     """For all real values of the symbols that meet the assumptions, the conclusion holds.
 
     A symbol may be declared integer, even, odd, positive, negative, nonnegative, nonpositive, zero
-    or nonzero. A float in a formula means the decimal typed.
+    or nonzero. So may a vector, which is an `IndexedBase`: it has a number at every integer index,
+    and only `Every` or its declaration limits them. A float in a formula means the decimal typed.
 
     Parameters
     ----------
@@ -51,8 +54,9 @@ class Statement:
         If an assumption or the conclusion is not a SymPy formula.
     ValueError
         If a formula is Python's True or False, a float looks rounded, a symbol has another kind of
-        declaration, or two symbols share a name. Also past the limits of size: 100 levels of
-        nesting, 50,000 parts, 100,000 digits in a number, and 10^100 for a constant's exponent.
+        declaration, two symbols share a name, or a symbol in an index is not declared integer. Also
+        past the limits of size: 100 levels of nesting, 50,000 parts, 100,000 digits in a number,
+        and 10^100 for a constant's exponent.
 
     Examples
     --------
@@ -73,12 +77,16 @@ class Statement:
         check_size(each for each in (*parts, conclusion) if isinstance(each, sympy.Basic))
         object.__setattr__(self, "assuming", tuple(map(_as_formula, parts)))
         object.__setattr__(self, "conclusion", _as_formula(conclusion))
-        for symbol in self.symbols:
+        if self._is_indexed:
+            check_vectors(self._formulas)
+        for symbol in (*self.symbols, *self._vectors):
             _check_declaration(symbol)
-        for series in sympy.Tuple(*self.assuming, self.conclusion).atoms(sympy.Sum, sympy.Product):
+        for series in self._formulas.atoms(*BINDERS):
             for index, first, last in series.limits:
-                _check_index(index, first, last)
-        for name, count in Counter(symbol.name for symbol in self.symbols).items():
+                _check_index(index, first, first if isinstance(series, Every) else last)
+        names = [symbol.name for symbol in (*self.symbols, *self._vectors)]
+        names += [name for name in names for each in self._vectors if indices_in(name, each)]
+        for name, count in Counter(names).items():
             if count > 1:
                 raise ValueError(
                     f"{count} different symbols are named {name}, with different assumptions. "
@@ -87,13 +95,30 @@ class Statement:
 
     @cached_property
     def symbols(self) -> tuple[sympy.Symbol, ...]:
-        """The free symbols, sorted by name."""
-        return tuple(sorted(sympy.Tuple(*self.assuming, self.conclusion).free_symbols, key=str))
+        """The free symbols that stand for numbers, sorted by name. Vectors are not among them."""
+        return tuple(sorted(free(self._formulas), key=str))
+
+    @cached_property
+    def _formulas(self) -> sympy.Tuple:
+        return sympy.Tuple(*self.assuming, self.conclusion)
+
+    @cached_property
+    def _is_indexed(self) -> bool:
+        return bool(self._formulas.has(sympy.IndexedBase, Every))
+
+    @cached_property
+    def _vectors(self) -> dict[sympy.IndexedBase, tuple[int, ...]]:
+        """Each vector, with the indices at which a list of its values starts."""
+        return list_starts(self._formulas) if self._is_indexed else {}
 
     @cached_property
     def premises(self) -> tuple[Boolean, ...]:
         """What the symbols' declarations say, as formulas, and then the assumptions."""
         declared = [formula for symbol in self.symbols for formula in _declared(symbol)]
+        for vector, starts in self._vectors.items():
+            indices = sympy.symbols(f"k:{len(starts)}" if starts[1:] else "k,", integer=True)
+            ranges = [(index, -sympy.oo, sympy.oo) for index in indices]
+            declared += [Every(each, *ranges) for each in _declared(vector[indices])]
         return (*declared, *(each for each in self.assuming if each is not sympy.true))
 
     @all_digits()
@@ -104,7 +129,9 @@ class Statement:
         ----------
         values : mapping
             A number for each symbol, keyed by the symbol or by its name. A float counts at its
-            exact binary value.
+            exact binary value. A vector takes a list, whose first item is entry 1, or entry 0 if
+            the statement's ranges start it there. It also takes a dict by index, or one key for
+            each entry, such as ``"p[1]"``.
 
         Returns
         -------
@@ -136,7 +163,10 @@ class Statement:
         named = {getattr(key, "name", key): value for key, value in values.items()}
         if missing := [symbol.name for symbol in self.symbols if symbol.name not in named]:
             raise ValueError(f"No value for {', '.join(missing)}. Give one for each symbol.")
-        return {symbol: named[symbol.name] for symbol in self.symbols}
+        picked = {symbol: named[symbol.name] for symbol in self.symbols}
+        for vector, starts in self._vectors.items():
+            picked |= entries_given(vector, starts, named)
+        return picked
 
     def __str__(self) -> str:
         premises, conclusion = ", ".join(map(_as_text, self.premises)), as_text(self.conclusion)
@@ -204,7 +234,7 @@ def _flags(symbol: sympy.Symbol) -> dict[str, bool]:
 
 
 def _check_declaration(symbol: sympy.Basic) -> None:
-    if not isinstance(symbol, sympy.Symbol):
+    if not isinstance(symbol, sympy.Symbol | sympy.IndexedBase):
         raise ValueError(f"{symbol} is not a plain symbol. Give each number a Symbol of its own.")
     understood = sympy.Symbol("x", real=True, **_flags(symbol)).assumptions0
     extra = [f"{k}={v}" for k, v in symbol.assumptions0.items() if understood.get(k) != v]
@@ -230,7 +260,7 @@ def _check_index(index: sympy.Symbol, first: sympy.Expr, last: sympy.Expr) -> No
         )
 
 
-def _declared(symbol: sympy.Symbol) -> list[Boolean]:
+def _declared(symbol: sympy.Symbol | sympy.Indexed) -> list[Boolean]:
     flags = _flags(symbol)
     formulas = [_SIGNS[name](symbol, 0, evaluate=False) for name in _SIGNS if name in flags][:1]
     if "integer" in flags:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sympy
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 _CACHES = ("_args", "_assumptions", "_mhash")
 
@@ -20,6 +21,8 @@ def attributes(node: sympy.Basic) -> dict[str, Any]:
 
 
 def assemble(kind: type, args: Sequence[sympy.Basic], stored: Mapping[str, Any]) -> sympy.Basic:
+    if kind is sympy.Indexed:  # which takes its declaration from its vector, and evaluates nothing
+        return kind(*args)
     node = sympy.Basic.__new__(kind, *args)
     for name, each in stored.items():
         setattr(node, name, each)
@@ -42,3 +45,7 @@ def all_of(*formulas: sympy.Basic) -> sympy.Basic:
 
 def negation(formula: sympy.Basic) -> sympy.Basic:
     return assemble(sympy.Not, [formula], {})
+
+
+def cases(*pairs: tuple[sympy.Expr, sympy.Basic]) -> sympy.Expr:
+    return assemble(sympy.Piecewise, [assemble(ExprCondPair, pair, {}) for pair in pairs], {})

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from proofs_checks._engine.evidence import Evidence, Run, require_statement
 from proofs_checks._engine.proving.prover import TIMEOUT, prove
 from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.shapes import shape_symbols
 from proofs_checks._notation.text import wrapped
 from proofs_checks._notation.values import show_point
 from theory import Statement
 
+_POINTWISE = "pointwise"
 _MAX_TIMEOUT = 1e6
 _SEVERITY = ("proved", "passed", "inconclusive", "refuted", "error")
 
@@ -27,7 +29,8 @@ class Proof(Evidence):
         own can refute it: another that is false leaves it "inconclusive".
     scope : str, default "pointwise"
         How far the proof reaches, for the report, such as "K = 2..8". The default says that the
-        formula is about one point x, not about a mean over X.
+        formula is about one point x, not about a mean over X. For a statement about vectors it
+        becomes "every K", with the symbols in the ranges and the indices.
     timeout : float, default 10
         The seconds allowed for each statement. A `timeout` given to `verify` takes its place.
 
@@ -88,11 +91,17 @@ class Proof(Evidence):
         return Outcome(
             self.kind,
             "proved",
-            self.scope,
+            reach(worst) if self.scope == _POINTWISE else self.scope,
             detail=_credit([outcome.detail for outcome in outcomes.values()]),
             formula="" if self._covers(run.statement) else "\n".join(map(str, outcomes)),
             steps=outcome.steps if list(outcomes) == [run.statement] else _under_headings(outcomes),
         )
+
+
+def reach(statement: Statement) -> str:
+    """Say how far a proof of this statement reaches."""
+    counts = shape_symbols(statement) if statement._is_indexed else ()
+    return f"every {', '.join(map(str, counts))}" if counts else _POINTWISE
 
 
 def check_timeout(timeout: float) -> None:

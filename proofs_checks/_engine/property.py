@@ -34,8 +34,9 @@ class Property(Evidence):
         Where the cases come from. Every member of a sequence is run.
     observe : callable
         ``observe(subject, case)`` runs the code and returns a value for each symbol, as a dict, or
-        several such dicts. It asserts nothing. A float counts at its exact binary value. The code
-        has to meet the statement's assumptions too, so a false assumption fails the claim.
+        several such dicts. A vector takes a list, as in `theory.Statement.violated_at`. It asserts
+        nothing. A float counts at its exact binary value. The code has to meet the statement's
+        assumptions too, so a false assumption fails the claim.
     statement : theory.Statement, optional
         What must hold. By default, the claim's own.
     scope : str, optional

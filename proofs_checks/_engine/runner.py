@@ -15,7 +15,7 @@ import joblib
 
 from proofs_checks._engine.claim import Claim, require_unique_names
 from proofs_checks._engine.evidence import Evidence, Run, describe_error
-from proofs_checks._engine.proof import Proof, check_timeout
+from proofs_checks._engine.proof import Proof, check_timeout, reach
 from proofs_checks._engine.proving.prover import prove
 from proofs_checks._engine.results import Outcome, Report, Result
 from proofs_checks._engine.searching.search import search
@@ -147,7 +147,7 @@ def _prove_or_search(run: Run) -> tuple[Outcome, ...]:
     except Exception as error:
         return (Outcome("proof", "error", detail=describe_error(error)),)
     holds = attempt.outcome.status in ("proved", "passed")
-    return (replace(attempt.outcome, scope="pointwise") if holds else attempt.outcome,)
+    return (replace(attempt.outcome, scope=reach(run.statement)) if holds else attempt.outcome,)
 
 
 def _gather(pieces: Sequence[Evidence], run: Run) -> tuple[Outcome, ...]:

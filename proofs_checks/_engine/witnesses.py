@@ -1,6 +1,7 @@
 """Points that refute a statement: confirmed exactly, and made as simple as they will go."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from fractions import Fraction
@@ -43,7 +44,11 @@ def examine(statement: Statement, point: Assignment) -> Finding:
 def refutation(
     kind: str, statement: Statement, point: Assignment, detail: str, deadline: float
 ) -> Outcome:
-    point = simplify(point, _still("refutes", statement, deadline))
+    simpler = simplify(point, _still("refutes", statement, deadline))
+    return refuted_at(kind, statement, simpler, detail)
+
+
+def refuted_at(kind: str, statement: Statement, point: Assignment, detail: str) -> Outcome:
     return Outcome(
         kind,
         "refuted",
@@ -56,7 +61,8 @@ def refutation(
 
 def undefined_at(statement: Statement, point: Assignment, deadline: float) -> str:
     """Say what has no value, and where."""
-    point = simplify(point, _still("undefined", statement, deadline))
+    if time.monotonic() < deadline:
+        point = simplify(point, _still("undefined", statement, deadline))
     where = ", ".join(f"{name} = {value}" for name, value in by_name(point).items())
     try:
         statement.violated_at(point)
@@ -74,7 +80,13 @@ def _still(finding: Finding, statement: Statement, deadline: float) -> Callable[
 
 
 def by_name(point: Assignment) -> dict[str, sympy.Expr]:
-    return {symbol.name: as_sympy(point[symbol]) for symbol in sorted(point, key=str)}
+    return {symbol.name: as_sympy(point[symbol]) for symbol in sorted(point, key=in_order)}
+
+
+def in_order(symbol: sympy.Symbol) -> list[str | int]:
+    """Sort by name, with p[2] before p[10]."""
+    pieces = re.split(r"(?<=[\[ ])(-?[0-9]+)(?=[,\]])", symbol.name)
+    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
 
 
 def simplify(point: Assignment, still: Callable[[Assignment], bool]) -> Assignment:

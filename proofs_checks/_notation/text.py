@@ -17,7 +17,7 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from proofs_checks._notation.numbers import as_power, is_long_fraction, nearest_decimal
-from theory import Statement
+from theory import Every, Statement
 from theory._printing import all_digits, as_text
 
 # Ranks, from the loosest operator to the tightest. Connectives share one, so a mix gets brackets.
@@ -200,6 +200,18 @@ class _Printer(StrPrinter):
         return _Ranked(text, _WHOLE)
 
     _print_Product = _print_Integral = _print_Sum
+
+    def _print_Indexed(self, entry: sympy.Indexed) -> str:
+        indices = _BREAK.sub(" ", ", ".join(map(self._print, entry.indices)))
+        return _Ranked(f"{self._print(entry.base.label)}[{indices}]", _WHOLE)
+
+    def _print_Every(self, every: Every) -> str:
+        spans = []
+        for limits in reversed(every.limits):
+            index, *ends = (self._inside(_SUM, x) for x in limits)
+            spans.append(index if every._is_endless else f"{index} = {'..'.join(ends)}")
+        formula = self._inside(_LOGIC, every.function)
+        return _Ranked(f"{formula}{self._gap()}for each {', '.join(spans)}", _LOGIC)
 
     def _print_Limit(self, limit: sympy.Limit) -> str:
         term, variable, point, side = limit.args

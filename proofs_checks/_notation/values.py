@@ -5,10 +5,10 @@ point is rounded only as far as its statement allows, and is otherwise printed e
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import ROUND_CEILING, ROUND_FLOOR
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 import sympy
@@ -19,6 +19,8 @@ from proofs_checks._notation.text import wrapped
 from theory import Statement
 from theory._printing import all_digits
 
+_ENTRY = re.compile(r"(.+)\[(-?[0-9]{1,9})\]")
+_LEAST_RUN = 4
 _DIGITS = (6, 12, 18, 24)
 # Each rounded value doubles the points at which the statement is evaluated.
 _MOST_ROUNDED = 4
@@ -48,8 +50,23 @@ def show_point(point: Mapping[str, Any], statement: Statement | None = None) -> 
     >>> show_point(point, Statement((), x < 0)), show_point(point, Statement((), 10 * x <= 1))
     ('x = about 0.100000', 'x = about 0.100000000000000006')
     """
-    digits = _digits_enough(point, statement) if statement else None
-    return ", ".join(f"{name} = {_show_value(value, digits)}" for name, value in point.items())
+    digits = _digits_enough(point, statement) if statement and not statement._is_indexed else None
+    return ", ".join(f"{name} = {_show_value(value, digits)}" for name, value in _in_runs(point))
+
+
+def _in_runs(point: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Join neighbouring entries of a vector that are equal, as in p[2..9]."""
+
+    def run(item: tuple[int, str]) -> object:
+        entry = _ENTRY.fullmatch(item[1])
+        return (entry[1], int(entry[2]) - item[0], point[item[1]]) if entry else item
+
+    for _, group in groupby(enumerate(point), run):
+        names = [name for _, name in group]
+        if len(names) >= _LEAST_RUN:
+            yield f"{names[0][:-1]}..{names[-1].rpartition('[')[2]}", point[names[0]]
+        else:
+            yield from ((name, point[name]) for name in names)
 
 
 def _show_value(value: Any, digits: int | None) -> str:

@@ -29,6 +29,8 @@ class Evaluator(Logic):
             return lambda at: constant
         if expression.is_Symbol:
             return lambda at: v if type(v := at.point[expression]) is fmpq else at.value(v)
+        if kind is sympy.Indexed:
+            return lambda at: at.value(at.entry(expression))
         if isinstance(expression, Defined):
             return cls.compile(expression.definition)
         if kind is sympy.Piecewise:

@@ -7,11 +7,11 @@ so in the end SymPy has a few seconds to do that by algebra. If it cannot, the r
 
 Connectives follow Kleene's three-valued logic: ``False & undefined`` is False and
 ``True | undefined`` is True, in any order, because SymPy reorders their arguments. `Piecewise`
-evaluates only the branch that it takes.
+evaluates only the branch that it takes, and `Every` is the conjunction of its cases.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cmp_to_key, partial
 from typing import TypeVar
 
@@ -19,11 +19,20 @@ import sympy
 from flint import ctx, fmpq, fmpz
 from sympy.logic.boolalg import Boolean
 
+from .._every import Every
 from .._information import Defined
 from .._isolation import run_within
 from .._precision import working_precision
+from .._vectors import entry, indices_in, unfolded
 from .arithmetic import Arithmetic
-from .numbers import Point, UndecidedError, UndefinedError, UnsupportedError, as_sympy
+from .numbers import (
+    MissingEntryError,
+    Point,
+    UndecidedError,
+    UndefinedError,
+    UnsupportedError,
+    as_sympy,
+)
 
 T = TypeVar("T")
 
@@ -65,9 +74,11 @@ class Logic(Arithmetic):
         if formula is sympy.true or formula is sympy.false:
             return bool(formula)
         if kind is sympy.And or kind is sympy.Or:
-            return self._absorb([(each, True) for each in args], kind is sympy.Or)
+            return _absorb((partial(self.holds, each) for each in args), kind is sympy.Or)
         if kind is sympy.Implies:
-            return self._absorb([(args[0], False), (args[1], True)], True)
+            return _absorb([lambda: not self.holds(args[0]), partial(self.holds, args[1])], True)
+        if kind is Every:
+            return self._as_declared(formula) if formula._is_endless else self._for_each(formula)
         if kind is sympy.Not:
             return not self.holds(args[0])
         if kind is sympy.Equivalent:
@@ -82,17 +93,47 @@ class Logic(Arithmetic):
             return self.compare(args[0], sympy.Integer(self.floor(args[0]))) == 0
         raise UnsupportedError(f"{kind.__name__} cannot be evaluated exactly, in {formula}")
 
-    def _absorb(self, literals: list[tuple[Boolean, bool]], absorbing: bool) -> bool:
-        failure: ArithmeticError | None = None
-        for formula, polarity in literals:
-            try:
-                if (self.holds(formula) == polarity) == absorbing:
-                    return absorbing
-            except (UndefinedError, UndecidedError) as error:
-                failure = failure or error
-        if failure:
-            raise failure
-        return not absorbing
+    def _for_each(self, every: Every) -> bool:
+        body, index, *ends = unfolded(every)
+        outer, positions = self.point, range(self.integer(ends[0]), self.integer(ends[1]) + 1)
+        self._count(positions.stop - positions.start)
+
+        def holds_at(position: int) -> bool:
+            self.point[index] = fmpq(position)
+            return self.holds(body)
+
+        self.point = dict(outer)
+        try:
+            return _absorb((partial(holds_at, each) for each in positions), False)
+        finally:
+            self.point = outer
+
+    def _as_declared(self, declaration: Every) -> bool:
+        """A vector's declaration is about those of its entries that the point has."""
+        (vector,) = declaration.atoms(sympy.IndexedBase)
+        given = filter(None, (indices_in(symbol.name, vector) for symbol in self.point))
+        names, outer = declaration.bound_symbols, self.point
+        self.point = dict(outer)
+        try:
+            for indices in given:
+                self.point.update(zip(names, map(fmpq, indices), strict=True))
+                if not self.holds(declaration.function):
+                    return False
+        finally:
+            self.point = outer
+        return True
+
+    def entry(self, indexed: sympy.Indexed) -> sympy.Symbol:
+        """Return the symbol under which the point has this entry."""
+        symbol = entry(indexed.base, tuple(map(self.integer, indexed.indices)))
+        if symbol not in self.point:
+            raise MissingEntryError(symbol)
+        return symbol
+
+    def _count(self, terms: int) -> None:
+        if self.terms + terms > self.max_terms:
+            raise UndecidedError(f"the sums have more than {self.max_terms} terms")
+        self.terms += max(terms, 0)
 
     def compare(self, left: sympy.Expr, right: sympy.Expr = sympy.S.Zero) -> int:
         """Return the sign of left - right."""
@@ -170,14 +211,13 @@ class Logic(Arithmetic):
         start, stop, orientation = self.integer(ends[0]), self.integer(ends[1]) + 1, 1
         if stop < start:
             start, stop, orientation = stop, start, -1
-        if self.terms + stop - start > self.max_terms:
-            raise UndecidedError(f"the sums have more than {self.max_terms} terms")
-        self.terms += stop - start
+        self._count(stop - start)
         outer, values = self.point, []
+        self.point = dict(outer)
         oriented = term if orientation > 0 else lambda inner: term(-inner)
         try:
             for position in range(start, stop):
-                self.point = outer | {index: fmpq(position)}
+                self.point[index] = fmpq(position)
                 values += self.over_indices(limits[:-1], oriented)
         finally:
             self.point = outer
@@ -188,6 +228,8 @@ class Logic(Arithmetic):
         value, kind, args = self.value(expression), expression.func, expression.args
         if isinstance(value, fmpq):
             return as_sympy(value)
+        if kind is sympy.Indexed:
+            return self.closed_form(self.entry(expression))
         if expression.is_Symbol:
             return type(self)({}).closed_form(self.point[expression])
         if isinstance(expression, Defined):
@@ -209,3 +251,16 @@ class Logic(Arithmetic):
         if not all(abs(self.value(each)) < 10_000 for each in exponents):
             raise UndecidedError(f"{expression} is too large to expand")
         return kind(*map(self.closed_form, args))
+
+
+def _absorb(parts: Iterable[Callable[[], bool]], absorbing: bool) -> bool:
+    failure: ArithmeticError | None = None
+    for holds in parts:
+        try:
+            if holds() == absorbing:
+                return absorbing
+        except (UndefinedError, UndecidedError) as error:
+            failure = failure or error
+    if failure:
+        raise failure
+    return not absorbing

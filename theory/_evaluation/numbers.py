@@ -27,6 +27,16 @@ class UnsupportedError(ArithmeticError):
     """The expression cannot be evaluated exactly at any point."""
 
 
+class MissingEntryError(ValueError):
+    """The point lacks an entry of a vector, whose symbol is the argument."""
+
+    def __str__(self) -> str:
+        return (
+            f"No value for {self.args[0]}. Give each entry that the statement reads. A list starts "
+            "at entry 1, or at entry 0 if the statement's ranges start there."
+        )
+
+
 def as_exact(value: Any) -> Exact:
     """Return a rational, or a closed SymPy expression. A float keeps its binary value."""
     if isinstance(value, fmpq):

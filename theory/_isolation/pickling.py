@@ -5,6 +5,7 @@ SymPy's own pickles call each constructor again, which evaluates what was built 
 """
 
 import io
+from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -16,6 +17,8 @@ from theory._trees import assemble, attributes
 
 class _FormulaPickler(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, sympy.IndexedBase):  # whose label need not carry its declaration
+            return partial(sympy.IndexedBase, **value.assumptions0), value._args
         if isinstance(value, sympy.Basic) and value._args:
             return assemble, (type(value), value._args, attributes(value))
         if isinstance(value, fmpq_poly):

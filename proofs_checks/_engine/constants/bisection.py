@@ -97,7 +97,8 @@ def best_constant(
     Raises
     ------
     ValueError
-        If the symbol is not in the statement, or the timeout is not above 0 and at most 1e6.
+        If the symbol is not in the statement, the statement has a vector, or the timeout is not
+        above 0 and at most 1e6.
 
     Examples
     --------
@@ -112,6 +113,11 @@ def best_constant(
         raise ValueError(
             f"{symbol!r} is not one of the statement's symbols {statement.symbols}. "
             "Give the very Symbol that stands for the constant."
+        )
+    if statement._is_indexed:
+        raise ValueError(
+            "The statement has a vector or an Every, which best_constant does not take. Write it "
+            "out for one number of classes, and then give the constant for any number to verify."
         )
     seed = as_seed(rng)
     try:

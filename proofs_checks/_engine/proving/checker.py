@@ -19,9 +19,7 @@ from theory import Statement
 def is_proof(statement: Statement, point: Assignment, derivations: Sequence[Derivation]) -> bool:
     """Whether the point meets the assumptions, and the derivations show each goal in turn."""
     check_names(statement)
-    return is_admissible(statement, point) and _all_follow(
-        read(statement).goals, derivations, set()
-    )
+    return is_admissible(statement, point) and all_follow(read(statement).goals, derivations, set())
 
 
 def is_admissible(statement: Statement, point: Assignment) -> bool:
@@ -33,7 +31,7 @@ def follows(goal: Sequent, derivation: Derivation, shown: set[Sequent]) -> bool:
         if type(derivation.rule) not in RULES:
             return False
         try:
-            if not _all_follow(premises(derivation.rule, goal), derivation.branches, shown):
+            if not all_follow(premises(derivation.rule, goal), derivation.branches, shown):
                 return False
         except StuckError:
             return False
@@ -41,7 +39,7 @@ def follows(goal: Sequent, derivation: Derivation, shown: set[Sequent]) -> bool:
     return True
 
 
-def _all_follow(
+def all_follow(
     goals: Sequence[Sequent], derivations: Sequence[Derivation], shown: set[Sequent]
 ) -> bool:
     pairs = zip(goals, derivations, strict=False)

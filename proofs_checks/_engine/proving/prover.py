@@ -22,7 +22,9 @@ from proofs_checks._engine.proving.limits import with_guessed_limits, without_li
 from proofs_checks._engine.proving.reading import check_names
 from proofs_checks._engine.proving.smt import by_solvers
 from proofs_checks._engine.proving.solvers import SolverError
-from proofs_checks._engine.witnesses import examine, refutation
+from proofs_checks._engine.proving.vectors.reduction import by_reduction
+from proofs_checks._engine.shapes import only_instance
+from proofs_checks._engine.witnesses import examine, refutation, refuted_at
 from theory import Statement
 from theory._evaluation import as_exact
 from theory._isolation import WorkerError, run_within
@@ -44,10 +46,13 @@ def prove(
 ) -> Attempt:
     """Prove or refute the statement, in a worker that is killed once the time is up.
 
-    Z3's second turn lasts at least `overtime` seconds, even if that is past the `timeout`.
+    Z3's second turn lasts at least `overtime` seconds, even if that is past the `timeout`. So does
+    the one turn of a statement about vectors.
     """
     try:
         method = _by_closed_forms if has_closable(statement) else _prove
+        if statement._is_indexed:
+            method, timeout, overtime = _with_vectors, max(timeout, overtime), 0
         goal = partial(Goal, second_opinion=second_opinion, overtime=overtime)
         work = partial(method, statement, timeout, goal)
         return run_within(timeout + overtime + _GRACE_SECONDS, work)
@@ -57,6 +62,20 @@ def prove(
         return given_up(str(error))
     except (SolverError, WorkerError) as error:
         return settled("error", str(error))
+
+
+def _with_vectors(statement: Statement, timeout: float, make_goal: Callable[..., Goal]) -> Attempt:
+    """If every range and index is a number, the statement is written out as one about numbers."""
+    deadline = time.monotonic() + timeout
+    check_names(statement)
+    if not (instance := only_instance(statement)):
+        return by_reduction(statement, deadline)
+    method = _by_closed_forms if has_closable(instance.statement) else _prove
+    attempt = method(instance.statement, timeout, make_goal)
+    if (found := attempt.outcome.counterexample) is None:
+        return replace(attempt, hints=())
+    point = instance.lifted({x: as_exact(found[x.name]) for x in instance.statement.symbols})
+    return Attempt(refuted_at("proof", statement, point, attempt.outcome.detail))
 
 
 def _by_closed_forms(

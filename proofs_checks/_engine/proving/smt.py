@@ -46,6 +46,13 @@ def admissible_point(statement: Statement, timeout: float) -> Assignment | None:
     return questions.find(questions.translation.admissible, "holds")[1]
 
 
+def counterexample(statement: Statement, timeout: float) -> tuple[str, Assignment | None]:
+    """Return Z3's answer to whether there is a counterexample, and one that is confirmed."""
+    questions = _Questions(Goal(statement, time.monotonic() + timeout, second_opinion=False))
+    answer, point = questions.find(questions.translation.counterexample, "refutes")
+    return answer.verdict, point
+
+
 class _Questions:
     def __init__(self, goal: Goal) -> None:
         self.statement, self.deadline, self.patience = goal.statement, goal.deadline, goal.patience

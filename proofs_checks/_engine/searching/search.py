@@ -15,8 +15,9 @@ from proofs_checks._engine.proving.smt import admissible_point
 from proofs_checks._engine.results import Outcome
 from proofs_checks._engine.searching.checkpoints import run_with_checkpoints
 from proofs_checks._engine.searching.explorer import Explorer, RefutedError
+from proofs_checks._engine.searching.survey import Survey
 from proofs_checks._engine.searching.tidying import tidied
-from proofs_checks._engine.searching.trials import BITS, Trials
+from proofs_checks._engine.searching.trials import BITS, WORK_PER_EFFORT, Trials
 from proofs_checks._engine.witnesses import Assignment, examine, refutation, undefined_at
 from proofs_checks._notation.numbers import counted
 from theory import Statement
@@ -24,7 +25,6 @@ from theory._evaluation import Exact, UnsupportedError
 from theory._precision import working_precision
 
 _SECONDS = 90.0  # up to an effort of 100, and in proportion beyond
-_WORK_PER_EFFORT = 36_000
 _TIDYING_WORK = 2_000_000
 _AT_ONCE = 0.0  # a deadline that leaves no time to simplify a point
 
@@ -44,10 +44,11 @@ def search(
     `starts` are tried first, and may lack symbols. After `seconds` it returns what it has.
     """
     seconds = _SECONDS * max(1, effort / 100) if seconds is None else seconds
+    work = partial(_search, statement, effort, rng, starts, seconds)
+    if statement._is_indexed:
+        work = partial(_search_shapes, statement, effort, rng, seconds)
     try:
-        return run_with_checkpoints(
-            seconds, partial(_search, statement, effort, rng, starts, seconds)
-        )
+        return run_with_checkpoints(seconds, work)
     except TimeoutError as error:
         return _inconclusive(f"no point was decided: {error}")
     except UnsupportedError as error:
@@ -67,7 +68,7 @@ def _search(
         explorer = Explorer(
             statement,
             rng,
-            effort * _WORK_PER_EFFORT,
+            effort * WORK_PER_EFFORT,
             deadline - seconds / 10,
             lambda: save(_unrefuted(explorer, _AT_ONCE)),
         )
@@ -76,6 +77,15 @@ def _search(
         except RefutedError as error:
             return _confirmed(explorer, error.trial.point, deadline, save)
         return _unrefuted(explorer, deadline)
+
+
+def _search_shapes(
+    statement: Statement, effort: int, rng: int, seconds: float, save: Save
+) -> Outcome:
+    survey = Survey(statement, rng, time.monotonic() + 0.85 * seconds)
+    for _ in survey.thoroughly(effort):
+        save(survey.outcome("search"))
+    return survey.outcome("search")
 
 
 def _confirmed(explorer: Explorer, point: Assignment, deadline: float, save: Save) -> Outcome:

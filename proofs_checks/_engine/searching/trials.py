@@ -24,6 +24,7 @@ _WORK_PER_SYMBOL = 30
 _LEAST_TERMS = 200  # that the sums at one point may have
 _TIES = 20  # that go to SymPy
 _SIMPLE_BITS = 5
+WORK_PER_EFFORT = 36_000
 
 
 class OutOfWorkError(Exception):

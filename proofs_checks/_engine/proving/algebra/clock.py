@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -29,6 +29,18 @@ def proving_until(deadline: float) -> Iterator[None]:
     finally:
         _deadline.reset(tokens[0])
         _memory.reset(tokens[1])
+
+
+@contextmanager
+def for_at_most(seconds: float) -> Iterator[None]:
+    """Leave the block quietly once it has taken this long."""
+    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    try:
+        with suppress(TimeoutError):
+            yield
+    finally:
+        _deadline.reset(token)
+    seconds_left()
 
 
 def seconds_left() -> float:

@@ -1,0 +1,1 @@
+"""Propose steps. Nothing here is trusted, so it may let SymPy simplify."""

@@ -1,0 +1,90 @@
+"""Search for a tree of steps: take the goal apart, then try its sums, or induction."""
+
+import sympy as sp
+
+from proofs_checks._engine.proving.algebra.clock import for_at_most, remembered, seconds_left
+from proofs_checks._engine.proving.vectors.finding.chains import Chain, fresh
+from proofs_checks._engine.proving.vectors.finding.numbers import by_numbers, series_in
+from proofs_checks._engine.proving.vectors.finding.structure import aligned, is_ground, prepared
+from proofs_checks._engine.proving.vectors.finding.summing import TERM_SECONDS, Summing
+from proofs_checks._engine.proving.vectors.goals import (
+    SERIES,
+    Goal,
+    at,
+    bound,
+    ends,
+    has_every,
+    in_order,
+)
+from proofs_checks._engine.proving.vectors.steps import Have, Induction, Open, Step, Tree, Use
+from theory import Every
+from theory._vectors import free, parts, places, replaced
+
+
+@remembered
+def find(goal: Goal, is_thorough: bool = True) -> Tree | None:
+    """A search that is not thorough starts no induction, and tries only what is quick."""
+    claim = goal.claim
+    is_joined = isinstance(claim, sp.And | sp.Implies | sp.Equivalent) and claim.has(*SERIES)
+    if is_joined or (has_every(claim) and not claim.is_Relational):
+        opening = Open(fresh(goal, "jilm"))
+        if isinstance(claim, Every) and is_thorough and _is_recursive(goal):
+            return _by(opening, goal, False) or _by(Induction(fresh(goal, "mnl")), goal, False)
+        return _by(opening, goal, is_thorough)
+    chain = aligned(prepared(Chain(goal)))
+    for fact in chain.goal.facts:
+        if isinstance(fact, sp.Or) and has_every(fact) and not set(fact.args) & set(goal.facts):
+            tree = _by(Use(fact), chain.goal, is_thorough)
+            return tree and chain.closed_by(tree)
+    if tree := by_numbers(chain.goal, 0 if series_in([claim]) else TERM_SECONDS):
+        return chain.closed_by(tree)
+    if is_thorough and _is_recursive(goal):
+        with for_at_most(seconds_left() / 2):
+            if tree := _by_induction(goal):
+                return tree
+        chain = _with_logarithms(chain)
+    return Summing(lambda each: find(each, False), is_thorough).show(chain)
+
+
+def _by(step: Step, goal: Goal, is_thorough: bool) -> Tree | None:
+    branches = []
+    for premise in step.premises(goal):
+        if not (tree := find(premise, is_thorough)):
+            return None
+        branches.append(tree)
+    return Tree(step, tuple(branches))
+
+
+def _is_recursive(goal: Goal) -> bool:
+    """Whether there is a product, or a term that reads another index than its own."""
+    everything = sp.Tuple(*goal.facts, goal.claim)
+    sums = (each for each in parts(everything) if isinstance(each, sp.Sum))
+    is_running = any(not is_ground(end) for each in sums for end in ends(each))
+    is_shifted = any(not (is_ground(x) or x.is_Symbol) for x in places(everything))
+    return is_running or is_shifted or bool(goal.claim.has(sp.Product))
+
+
+def _by_induction(goal: Goal) -> Tree | None:
+    """Show the claim for each m up to n, in the place of n, with the facts as they are."""
+    m, counted = fresh(goal, "mnl"), free(sp.Tuple(*places(goal.claim))) & free(goal.claim)
+    for n in sorted(counted, key=str):
+        starts = (
+            x for x in map(sp.Integer, (2, 1, 0)) if by_numbers(goal.showing(*in_order(x, n)))
+        )
+        if (start := next(starts, None)) is not None:
+            every = bound(Every, replaced(goal.claim, {n: m}), m, start, n)
+            if shown := _by(Induction(m), goal.showing(every), False):
+                rest = _by(Use(every, n), goal.given(every), False)
+                return rest and Tree(Have(every), (shown, rest))
+    return None
+
+
+def _with_logarithms(chain: Chain) -> Chain:
+    """Write each product of positive terms as the exponential of a sum."""
+    for each in (x for x in series_in([chain.goal.claim]) if isinstance(x, sp.Product)):
+        k = fresh(chain.goal)
+        logarithm = bound(sp.Sum, sp.log(at(each, k), evaluate=False), k, *ends(each))
+        fact = sp.Eq(each, sp.exp(logarithm, evaluate=False), evaluate=False)
+        if tree := _by_induction(chain.goal.showing(fact)):
+            chain = chain.then(Have(fact), tree)
+    return chain
