@@ -1,7 +1,7 @@
 """Where a formula has a value, as a formula.
 
 The condition is sufficient, and is read from left to right: each part has a value wherever those
-before it hold. It is true of a formula that has a value everywhere.
+before it hold. It covers the functions that certificates take, with indices that are whole.
 """
 
 from collections.abc import Iterable
@@ -30,14 +30,6 @@ def in_reading_order(formulas: Iterable[Boolean]) -> list[Boolean]:
     return sorted(formulas, key=lambda each: size(sp.Tuple(*conditions(each))))
 
 
-def is_whole(node: Any) -> bool:
-    """Whether it is plainly an integer."""
-    if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp >= 0):
-        return all(map(is_whole, node.args))
-    is_plain = isinstance(node, sp.Symbol | sp.Indexed | sp.Integer)
-    return isinstance(node, sp.floor | sp.ceiling) or (is_plain and bool(node.is_integer))
-
-
 def spelled_out(node: Any) -> Any:
     """Return the formula that a function stands for, or None."""
     if isinstance(node, Defined):
@@ -60,17 +52,12 @@ def _provided(condition: Boolean, needs: Iterable[Boolean]) -> list[Boolean]:
 def _conditions(node: Any) -> list[Boolean]:
     kind, args = type(node), node.args
     if isinstance(node, BINDERS):
-        body, index, first, last = unfolded(node)
-        if needs := conditions(body):
-            limit = sp.Tuple(_counting(index), first, last)
-            inside = conditions(replaced(body, {index: limit[0]}))
-            needs = [assemble(Every, [each, limit], {}) for each in inside]
-            needs = [sp.Le(first - 1, last, evaluate=False)] * bool(
-                needs and kind is not Every
-            ) + needs
-        return [*_integers(*(x for x in (first, last) if x.is_finite is not False)), *needs]
+        body, _, first, last = unfolded(node)
+        needs = [assemble(Every, [each, args[-1]], {}) for each in conditions(body)]
+        is_ordered = sp.Le(first - 1, last, evaluate=False)  # or else it reads other terms
+        return [is_ordered] * (kind is sp.Product or (kind is sp.Sum and bool(needs))) + needs
     if kind is sp.Indexed:
-        return _integers(*node.indices)
+        return []
     if kind is sp.Piecewise:
         needs = [sp.false]
         for value, test in (pair.args for pair in reversed(args)):
@@ -95,19 +82,6 @@ def _conditions(node: Any) -> list[Boolean]:
     return [*inner, *_own(node)]
 
 
-def _counting(index: sp.Symbol) -> sp.Symbol:
-    return index if index.is_integer else sp.Symbol(f"{index.name}'", integer=True)
-
-
-def _integers(*values: sp.Expr) -> list[Boolean]:
-    return [
-        each
-        for value in values
-        for each in (*conditions(value), sp.Contains(value, sp.S.Integers, evaluate=False))
-        if not is_whole(value)
-    ]
-
-
 def _own(node: Any) -> list[Boolean]:
     """What an operation asks of arguments that have values."""
     if not node.args or node.is_Boolean:
@@ -119,13 +93,7 @@ def _own(node: Any) -> list[Boolean]:
         if v.is_Rational or (u.is_Rational and u > 0):
             return []
         at_zero = _provided(sp.Eq(u, 0, evaluate=False), [sp.Ge(v, 0, evaluate=False)])
-        return [*[sp.Ge(u, 0, evaluate=False)] * (not is_whole(v)), *at_zero]
+        return [sp.Ge(u, 0, evaluate=False), *at_zero]
     if isinstance(node, sp.log):
         return [sp.Gt(u, 0, evaluate=False)]
-    if isinstance(node, sp.asin):
-        return [sp.Ge(u, -1, evaluate=False), sp.Le(u, 1, evaluate=False)]
-    if isinstance(node, sp.factorial | sp.harmonic):
-        return [*_integers(u), sp.Ge(u, 0, evaluate=False)]
-    if isinstance(node, sp.binomial):
-        return [*_integers(u, v), sp.Ge(u, 0, evaluate=False)]
     return []

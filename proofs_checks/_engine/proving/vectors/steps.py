@@ -214,7 +214,7 @@ class Termwise(Step):
         first, last = ends(series[0])
         is_long_enough = in_order(sp.Integer(self.relation is sp.Gt), self._count)
         is_inside = [] if self.apart is None else in_order(first, whole(self.apart), last)
-        one = goal.given(*in_order(first, k, last), *self._others)
+        one = goal.given(*in_order(first, k, last), *self.others)
         return [
             goal.showing(all_of(*is_long_enough, *is_inside)),
             one.showing(self.relation(self.term, 0, evaluate=False)),
@@ -236,14 +236,14 @@ class Termwise(Step):
     @property
     def results(self) -> list[Boolean]:
         below = sp.Le(self.term, self.total, evaluate=False)
-        each = implies(*self._others, below) if self._others else below
+        each = implies(*self.others, below) if self.others else below
         return [
             self.relation(self.total, 0, evaluate=False),
             bound(Every, each, self.index, *ends(self.sums[0][1])),
         ]
 
     @property
-    def _others(self) -> list[Boolean]:
+    def others(self) -> list[Boolean]:
         return [] if self.apart is None else [sp.Ne(self.index, self.apart, evaluate=False)]
 
     @property
