@@ -73,6 +73,7 @@ def verify(
     n_jobs: int | None = None,
     progress: Callable[[Result], object] | None = None,
     timeout: float | None = None,
+    coq: StrPath | None = None,
 ) -> Report:
     """Check each claim, and return a report. A claim that raises becomes an "error" in it.
 
@@ -93,7 +94,11 @@ def verify(
         The seconds for a claim's proofs and search together, in place of any ``Proof(timeout=)``.
         By default a claim without evidence gets 10 s: up to 6 for the proof, and up to 4 for the
         search, which grow in proportion once `max_examples` is above 100. A `Property` or a
-        `Statistical` has no time limit.
+        `Statistical` has no time limit. The proof of a statement about vectors gets up to 10 s.
+    coq : str or os.PathLike, optional
+        A folder for certificates, which is made if need be. Each proved claim gets a file NAME.v
+        that Coq can check alone, and an `Outcome` of the kind "kernel". That is "proved" only if
+        Coq accepted the file in this run, and otherwise says why not. It never changes a status.
 
     Returns
     -------
@@ -105,8 +110,8 @@ def verify(
     TypeError
         If an argument is not a `Claim`.
     ValueError
-        If there is no claim, two share a name, or `max_examples`, `rng` or `timeout` is out of
-        range.
+        If there is no claim, two share a name, `max_examples`, `rng` or `timeout` is out of range,
+        or the folder cannot be written.
 
     Examples
     --------
@@ -124,6 +129,7 @@ def verify(
         n_jobs=n_jobs,
         progress=progress,
         timeout=timeout,
+        coq=coq,
         pack=_pack,
     )
     results = (

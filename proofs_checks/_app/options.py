@@ -19,3 +19,7 @@ TimeoutOption = Annotated[
 JobsOption = Annotated[
     int | None, typer.Option("--jobs", help="Worker processes; -1 for one a core.")
 ]
+CoqOption = Annotated[
+    Path | None,
+    typer.Option("--coq", metavar="FOLDER", help="Write each proof for Coq, and have it checked."),
+]

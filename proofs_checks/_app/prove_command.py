@@ -8,13 +8,14 @@ from typing import Annotated
 import sympy
 import typer
 
-from proofs_checks._app.options import HtmlOption, JsonOption, SeedOption, TimeoutOption
+from proofs_checks._app.options import CoqOption, HtmlOption, JsonOption, SeedOption, TimeoutOption
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.terminal import progress_bar, say, show_evidence
 from proofs_checks._app.typed.latex import typed_latex
 from proofs_checks._app.typed.meaning import as_statement
 from proofs_checks._app.typed.syntax import Node, parse
 from proofs_checks._app.typed.tokens import tokens
+from proofs_checks._engine.certifying.folder import paths_in
 from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.proof import check_timeout
 from proofs_checks._engine.results import Result, StoredStatement
@@ -35,6 +36,7 @@ Integer = Annotated[
     typer.Option(metavar="NAME", help="A variable that is an integer. May be repeated."),
 ]
 
+_NAME = "formula"
 # Only a proof has the word "proved", so that a script may look for it.
 _VERDICTS = {
     "proved": ("it holds wherever the assumptions do.", "bold green"),
@@ -53,6 +55,7 @@ def prove_command(
     seed: SeedOption = 0,
     json: JsonOption = None,
     html: HtmlOption = None,
+    coq: CoqOption = None,
 ) -> None:
     """Prove or refute a formula, for all real values of its variables.
 
@@ -66,8 +69,10 @@ def prove_command(
         conclusion, premises = parse(formula), list(map(parse, assuming or ()))
         integers = [x.text for each in integer or () for x in tokens(each)[:-1] if x.kind != ","]
         statement = as_statement(premises, conclusion, integers)
+        if coq is not None:
+            paths_in(coq, [_NAME])
     with progress_bar("proving", 1, logged=False):
-        report = verify(Claim("formula", statement), rng=seed, timeout=timeout)
+        report = verify(Claim(_NAME, statement), rng=seed, timeout=timeout, coq=coq)
     result = _as_typed(report.results[0], statement, premises, conclusion)
     try:
         _show_statement(statement, premises, conclusion)

@@ -1,9 +1,11 @@
 """Reports in a terminal. Users' text is always passed as `Text`, so it is never read as markup."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from textwrap import shorten
 
 from rich.console import Console
@@ -12,6 +14,7 @@ from rich.text import Text
 
 from proofs_checks._engine.results import Outcome, Report, Result, wrapped_steps
 from proofs_checks._engine.verdict import proves_claim
+from proofs_checks._notation.numbers import counted
 from proofs_checks._notation.text import find_formula, wrapped
 from proofs_checks._notation.values import show_point
 from proofs_checks._pages.wording import by_topic, status_words
@@ -121,10 +124,29 @@ def show_failure(result: Result, others: Iterable[Statement] = (), replay: str =
     console.print(Text.assemble(plain(headline, "bold red"), details), soft_wrap=True)
 
 
+def show_certificates(report: Report, folder: Path, *, with_reasons: bool) -> None:
+    """Print how many proved claims Coq has checked, and if asked why the others are not."""
+    found = {r.claim: x for r in report.results for x in r.evidence if x.kind == "kernel"}
+    statuses = Counter(each.status for each in found.values())
+    for claim, outcome in found.items() if with_reasons else ():
+        if outcome.status == "inconclusive":
+            say(f"{claim}: {_describe(outcome, is_whole=True)}", style="yellow")
+    written = counted(sum(bool(each.scope) for each in found.values()), "certificate")
+    if statuses["skipped"]:
+        say(f"Wrote {written}. Coq is not installed, so none is checked. To check them:")
+        command = f'for file in {shlex.quote(str(folder.absolute()))}/*.v; do coqc "$file"; done'
+        console.print(plain(f"  {command}"), soft_wrap=True)
+    else:
+        proved = counted(len(found), "proved claim")
+        say(f"Wrote {written} to {folder}. Kernel-checked: {statuses['proved']} of {proved}.")
+
+
 def show_verdict(report: Report, seconds: float, hint: str = "") -> None:
     """Print the last lines: where to find more, and whether all came out as expected."""
     if any(result.theorems for result in report.results):
-        hint = f"Coq was not run: nox -s formal runs it. {hint}".strip()
+        has_run = any(x.kind == "kernel" for result in report.results for x in result.evidence)
+        start = "The general theorems were not checked" if has_run else "Coq was not run"
+        hint = f"{start}: nox -s formal runs {'them' if has_run else 'it'}. {hint}".strip()
     if hint:
         say(hint, style="dim")
     start, style = ("OK: ", "bold green") if report.ok else ("FAILED: ", "bold red")
@@ -149,6 +171,10 @@ def _witness(result: Result) -> str:
 
 
 def _describe(outcome: Outcome, *, is_whole: bool) -> str:
+    if outcome.kind == "kernel":
+        start = "kernel-checked" if outcome.status == "proved" else "no kernel check"
+        is_named = outcome.scope and outcome.status != "skipped"
+        return f"{start}: {outcome.detail}" + f" ({outcome.scope})" * bool(is_named)
     if outcome.status == "proved":
         kind = "proof" if proves_claim(outcome) else "proof of a lemma"
         return f"{kind}: {outcome.scope} ({outcome.detail})"

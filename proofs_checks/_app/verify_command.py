@@ -12,7 +12,7 @@ from typing import Annotated
 import joblib
 import typer
 
-from proofs_checks._app.options import HtmlOption, JobsOption, JsonOption, SeedOption, TimeoutOption
+from proofs_checks._app.options import CoqOption, HtmlOption, JobsOption, JsonOption, SeedOption, TimeoutOption
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.overview import show_headlines, show_topics
 from proofs_checks._app.terminal import (
@@ -21,11 +21,13 @@ from proofs_checks._app.terminal import (
     plain,
     progress_bar,
     say,
+    show_certificates,
     show_failure,
     show_results,
     show_statement,
     show_verdict,
 )
+from proofs_checks._engine.certifying.folder import paths_in
 from proofs_checks._engine.claim import Claim
 from proofs_checks._engine.proof import check_timeout
 from proofs_checks._engine.results import Result
@@ -62,6 +64,7 @@ def verify_command(
     html: HtmlOption = None,
     verbose: Verbose = False,
     timeout: TimeoutOption = None,
+    coq: CoqOption = None,
 ) -> None:
     """Prove, test or refute each claim."""
     start = time.perf_counter()
@@ -75,6 +78,8 @@ def verify_command(
                 _load()
                 list(loading)
         claims = _select(collect(*files or ()), only or [])
+        if coq is not None:
+            paths_in(coq, map(str, claims))
         if jobs == 0:
             raise ValueError("--jobs is 0. Give a number of workers, or -1 for one a core.")
     is_long = len(claims) > _SHORT
@@ -99,6 +104,7 @@ def verify_command(
             n_jobs=n_jobs,
             progress=advance,
             timeout=timeout,
+            coq=coq,
         )
 
     paths = [f"./{file}" if str(file).startswith("-") else str(file) for file in files or ()]
@@ -116,6 +122,8 @@ def verify_command(
             if not result.ok:
                 replay = ["bayesproof", "verify", *paths, "--only", claim.name, *options]
                 show_failure(result, _statements(claim), shlex.join(replay))
+        if coq is not None:
+            show_certificates(report, coq, with_reasons=not is_listed)
         hint = "" if is_listed else "Every claim in full: --verbose."
         show_verdict(report, time.perf_counter() - start, hint)
     finally:  # also when the reader of a pipe has left

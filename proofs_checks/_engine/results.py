@@ -52,7 +52,8 @@ class Outcome:
     Attributes
     ----------
     kind : str
-        The kind of evidence: "proof", "property", "statistical" or "search".
+        The kind of evidence: "proof", "property", "statistical", "search", or "kernel" for a Coq
+        certificate, whose scope is its file.
     status : str
         As in `Result`, for this evidence alone.
     scope : str
@@ -146,10 +147,12 @@ class Result:
         if self.statement is not None:
             lines.append(wrapped(self.statement, width, "  statement: "))
         failures = [each for each in self.evidence if each.status not in ("proved", "passed")]
-        for outcome in self.evidence if self.status == "passed" or not failures else failures:
+        is_whole = self.status in ("proved", "passed") or not failures
+        for outcome in self.evidence if is_whole else failures:
             formula, statement = find_formula(outcome.formula, [self.statement, *others])
             facts = {
                 f"{outcome.kind} {outcome.status}": outcome.detail or outcome.scope,
+                "file": outcome.scope if outcome.kind == "kernel" else "",
                 "formula": formula,
                 "counterexample": show_point(outcome.counterexample or {}, statement),
             }

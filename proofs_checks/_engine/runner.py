@@ -6,13 +6,15 @@ import os
 import pickle
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from numbers import Integral
+from pathlib import Path
 
 import joblib
 
+from proofs_checks._engine.certifying.folder import certify, paths_in
 from proofs_checks._engine.claim import Claim, require_unique_names
 from proofs_checks._engine.evidence import Evidence, Run, describe_error
 from proofs_checks._engine.proof import Proof, check_timeout, reach
@@ -23,6 +25,7 @@ from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET, Statistical
 from proofs_checks._engine.verdict import status_of
 from proofs_checks._running.parallel import in_workers
 from proofs_checks._running.seeds import Seed, as_seed, derive_seed
+from proofs_checks._storage.files import StrPath
 from theory._isolation import dumps
 
 # Gives the function by which a worker gets hold of a claim.
@@ -47,6 +50,7 @@ def run_claims(
     n_jobs: int | None,
     progress: Callable[[Result], object] | None,
     timeout: float | None,
+    coq: StrPath | None,
     pack: Pack,
 ) -> Report:
     _check_arguments(claims, max_examples)
@@ -59,6 +63,8 @@ def run_claims(
     run = partial(
         _run_claim, seed=seed, max_examples=int(max_examples), alpha=alpha, timeout=timeout
     )
+    if coq is not None:
+        run = partial(_certifying, run, paths_in(coq, map(str, claims)), timeout)
     finished = map(run, claims) if n_jobs is None else _in_parallel(run, claims, pack, n_jobs)
     results = {}
     for result in finished:
@@ -124,6 +130,19 @@ def _run_claim(
         statement=claim.statement,
         description=claim.description,
         seconds=time.perf_counter() - start,
+    )
+
+
+def _certifying(
+    run: Callable[[Claim], Result], paths: Mapping[str, Path], timeout: float | None, claim: Claim
+) -> Result:
+    """Whatever comes of the certificate, the status stays as it was."""
+    start, result = time.perf_counter(), run(claim)
+    if result.status != "proved":
+        return result
+    outcome = certify(claim.name, claim.statement, paths[claim.name], timeout)
+    return replace(
+        result, evidence=(*result.evidence, outcome), seconds=time.perf_counter() - start
     )
 
 

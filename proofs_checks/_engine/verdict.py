@@ -32,7 +32,7 @@ def intended_status(claim: Claim) -> Status:
 
 def proves_claim(outcome: Outcome) -> bool:
     """Return whether this is a proof of the claim itself. That of a lemma names its formula."""
-    return outcome.status == "proved" and not outcome.formula
+    return outcome.status == "proved" and not outcome.formula and outcome.kind != "kernel"
 
 
 def status_of(outcomes: Sequence[Outcome]) -> Status:

@@ -2,25 +2,9 @@
 
 import re
 
+from proofs_checks._engine.certifying.kernel import STANDARD_AXIOMS, axioms_in
 from proofs_checks.formal._coq import LIBRARY, Build, CheckFailedError, Sources, declared
 
-# Classical mathematics, as Coq's and MathComp's libraries declare it.
-STANDARD_AXIOMS = frozenset(
-    {
-        # The construction of the real numbers.
-        "ClassicalDedekindReals.sig_forall_dec",
-        "ClassicalDedekindReals.sig_not_dec",
-        # The excluded middle.
-        "Classical_Prop.classic",
-        # Extensionality.
-        "FunctionalExtensionality.functional_extensionality_dep",
-        "boolp.functional_extensionality_dep",
-        "boolp.propositional_extensionality",
-        # Choice.
-        "Epsilon.epsilon_statement",
-        "boolp.constructive_indefinite_description",
-    }
-)
 _DISABLED_CHECKS = ("type-in-type", "unsafe (co)fixpoints", "positivity is assumed")
 
 
@@ -65,6 +49,4 @@ def _assumptions(build: Build, theorems: list[str]) -> set[str]:
         f"Definition theorems := {bindings}tt.\n"
         "Print Assumptions theorems.\n"
     )
-    # An entry starts in the first column, and its type is indented.
-    entries = set(answer.splitlines()) - {"Axioms:", "Closed under the global context"}
-    return {line.split()[0] for line in entries if line[:1].strip()}
+    return axioms_in(answer)

@@ -89,15 +89,15 @@ Lemma negated {P Q N : Prop} : (P <-> Q) -> (~ Q <-> N) -> (~ P <-> N).
 Proof. tauto. Qed.
 
 Lemma by_contradiction {P N : Prop} : (~ P <-> N) -> (N -> False) -> P.
-Proof. intros. apply NNPP. tauto. Qed.
+Proof. intros. apply Classical_Prop.NNPP. tauto. Qed.
 
 Lemma or_else {P Q : Prop} : (~ P -> Q) -> P \/ Q.
-Proof. pose proof (classic P). tauto. Qed.
+Proof. pose proof (Classical_Prop.classic P). tauto. Qed.
 
-Ltac by_logic := clear; first [ tauto | intro; apply NNPP; tauto ].
+Ltac by_logic := clear; first [ tauto | intro; apply Classical_Prop.NNPP; tauto ].
 
 Lemma either {P N : Prop} : (~ P <-> N) -> P \/ N.
-Proof. pose proof (classic P). tauto. Qed.
+Proof. pose proof (Classical_Prop.classic P). tauto. Qed.
 
 (* Signs. *)
 
@@ -193,7 +193,7 @@ Proof.
 Qed.
 
 Lemma not_every {a b P} : ~ every a b P -> exists k, whole k /\ a <= k /\ k <= b /\ ~ P k.
-Proof. intros H. apply NNPP. contradict H. intros k ? ? ?. apply NNPP. contradict H. now exists k. Qed.
+Proof. intros H. apply Classical_Prop.NNPP. contradict H. intros k ? ? ?. apply Classical_Prop.NNPP. contradict H. now exists k. Qed.
 
 (* Exponentials, logarithms and roots. *)
 

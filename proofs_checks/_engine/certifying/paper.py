@@ -19,7 +19,7 @@ _MAX_GRAIN = 120
 class Paper:
     """To `field`, exp(x/2) and exp(x) are unrelated. So all powers of an `exp` or a root are written
     as whole powers of one, whose denominator is its *grain*. When a grain gets finer, what has been
-    written is out of date.
+    written `is_stale`.
 
     Variables end in a prime, which no name of Coq's or of the library does.
     """
@@ -28,10 +28,12 @@ class Paper:
 
     def __init__(self, definitions: dict[str, tuple[int, Node]]) -> None:
         self.definitions = definitions
-        self.grains: dict[Atom, int] = {}
+        self._grains: dict[Atom, int] = {}
         self.atoms: dict[str, Atom] = {}
         self.terms: dict[Node, Term] = {}
         self._names: dict[Atom, str] = {}
+        self._nodes: dict[Term, Node] = {}
+        self.is_stale = False
         self._numbers = count(1)
 
     def label(self, letter: str = "H") -> str:
@@ -47,6 +49,8 @@ class Paper:
         return variable(f"{wish}\0{self.label('')}")
 
     def node(self, term: Term) -> Node:
+        if term in self._nodes:
+            return self._nodes[term]
         rows = sorted(term.top.items(), key=lambda row: (row[1] < 0, not row[0], row[0]))
         node = joined("+", (self._monomial(*row) for row in rows), ZERO)
         if not term.is_polynomial:
@@ -54,7 +58,7 @@ class Paper:
             below = [syntax.number(scale)] * (scale != 1)
             below += [syntax.power(self.node(g), k) for g, k in found]
             node = joined("*", [node, *(("inv", each) for each in below)], ONE)
-        self.terms[node] = term
+        self.terms[node], self._nodes[term] = term, node
         return node
 
     def _monomial(self, powers: Monomial, c: Any) -> Node:
@@ -62,12 +66,10 @@ class Paper:
         return ("neg", joined("*", parts, ONE)) if c < 0 else joined("*", parts, ONE)
 
     def grain(self, base: Atom, exponent: Exponent = 1) -> int:
-        if (grain := math.lcm(self.grains.get(base, 1), exponent.denominator)) > _MAX_GRAIN:
+        if (grain := math.lcm(self._grains.get(base, 1), exponent.denominator)) > _MAX_GRAIN:
             raise StuckError("an exponent has too large a denominator")
-        return self.grains.setdefault(base, grain) if base not in self.grains else self._refined(base, grain)
-
-    def _refined(self, base: Atom, grain: int) -> int:
-        self.grains[base] = grain
+        if self._grains.setdefault(base, grain) != grain:
+            self._grains[base], self.is_stale, self._nodes = grain, True, {}
         return grain
 
     def power(self, base: Atom, exponent: Exponent) -> Node:

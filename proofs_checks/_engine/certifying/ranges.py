@@ -88,7 +88,7 @@ class Ranges:
     def _(self, step: steps.Cases, scope: Scope, place: Place, goals: Any, trees: Any) -> None:
         node = self.translate(standard(step.condition))
         cases = [(steps.negation(step.condition), ("not", node)), (step.condition, node)]
-        self._branching(scope, place, f"(proj1 (or_comm _ _) (classic {operand(node)}))", cases, goals, trees)
+        self._branching(scope, place, f"(proj1 (or_comm _ _) (Classical_Prop.classic {operand(node)}))", cases, goals, trees)
 
     def _branching(self, scope: Scope, place: Place, proof: str, cases: Any, goals: Any, trees: Any) -> None:
         label = scope.paper.label()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import combinations
 from typing import Any, NamedTuple, Self
 
 from proofs_checks._engine.certifying import properties, syntax
@@ -63,22 +64,31 @@ class Scope(Equations):
         self._properties: dict[Node, Sign | Zero | None] = {}
         self._assumed: list[Fact] = []
         self.taken: list[str] = []  # the hypotheses that need not be learned again
+        self._is_gathering = False
         self._showing: tuple[Fact, ...] = ()
 
     def learn(self, node: Node, relation: str, proof: str) -> None:
         """Take in a proof that a formula stands in this relation to 0."""
         fact, label = self.stated(node, relation, proof)
+        self._record(fact, label)
+        if fact.is_inequality and len(found := factors(fact.term.numerator)[1]) > 1:
+            inverses = [x for g, k in found if (x := self._factor(g, -k, True))]
+            if 0 < len(inverses) < len(found):  # then the other factors have its sign
+                cleared = self._cleared(fact, self.paper.node(fact.term), label)
+                self._keep(_product([x for x in (cleared, *inverses) if isinstance(x, Sign)]))
         self.region = self.region.given(fact)
         self._assumed.append(fact)
-        self._record(fact, label)
 
     def _record(self, fact: Fact, label: str) -> str:
         self.known.setdefault(fact, label)
         if fact.relation != "integer":
-            found = self._cleared(fact, self.paper.node(fact.term), label)
-            key = Fact(found.term, "=" if isinstance(found, Zero) else ">" if found.is_strict else ">=")
-            self._polynomials.setdefault(key.scaled(), found)
+            self._keep(self._cleared(fact, self.paper.node(fact.term), label))
         return label
+
+    def _keep(self, found: Sign | Zero) -> None:
+        key = Fact(found.term, "=") if isinstance(found, Zero) else above(found.term, found.is_strict)
+        if found.term.is_polynomial:
+            self._polynomials.setdefault(key.scaled(), found)
 
     def split(self, fact: Fact, work: Callable[[Self], Any]) -> None:
         """Close the goal by `work`, where the fact holds and where it does not."""
@@ -140,6 +150,11 @@ class Scope(Equations):
             return (f"(zero_between {' '.join(ways)})" if fact.term else "(eq_refl 0)",)
         other, _, lemma = opposite_of(node, fact.relation)
         opposite = self._cleared(~fact, other, "N")
+        top = opposite.term
+        if isinstance(opposite, Zero) and sum(k for _, k in factors(top)[1]) > 1:
+            opposite = Zero(top * top, opposite.multiplier * top, "N")  # a product of squares
+        elif isinstance(opposite, Zero):
+            self._factor(opposite.term, 1, True)
         if total := self._contradicted(fact, opposite, effort):
             proof, used = total
             return f"(by_contradiction {lemma} (fun N => absurd_zero {proof} _)); {self.algebra(*used)})", "(refine"
@@ -163,7 +178,8 @@ class Scope(Equations):
             term, proof = term * term, f"(pos_square {proof})"
         elif fact.is_strict and term.variables and self.region.is_integer(term):
             return Sign(term - 1, False, f"(whole_step {self._whole(node)} {proof})")
-        lowest = (raised(x, -e) for x, e in content(term.top).items() if x.kind == "exp" and term)
+        common = [(x, e) for x, e in content(term.top).items() if x.kind == "exp"]
+        lowest = (raised(x, -e) for x, e in common if e < 0 or len(term.top) > 1)
         shift = [self._factor(each, 1, True) for each in lowest]
         if fact.relation == "=":
             multiplier = _product([x for x in shift if x]).term * term.denominator
@@ -174,15 +190,17 @@ class Scope(Equations):
 
     def _factor(self, g: Term, k: int, strictly: bool) -> Sign | None:
         """Return g^k or its negative, whichever is shown to be positive or not negative."""
-        node, ((base, exponent), *others) = self.paper.node(g), max(g.top) or [(None, 0)]
+        node = self.paper.node(g)
         with suppress(StuckError):
             if k < 0:
-                inverse = self._factor(g, -k, True)
-                return inverse and Sign(1 / inverse.term, True, f"(pos_inv {inverse.proof})")
-            if len(g.top) == 1 and not others and base.kind == "exp":
+                if k % 2 == 0 and not self.region.sign(g):
+                    return None
+                positive = self._factor(g, -k, True)
+                return positive and self._inverse(positive)
+            if [each.kind for each in g.atoms] == ["exp"] and list(g.top.values()) == [1]:
                 one = Sign(g, True, properties.sign_of_power(node))
             elif k % 2 == 0 and strictly:
-                one, k = Sign(g * g, True, f"(pos_square {self.show(Fact(g, '!='))})"), k // 2
+                one, k = Sign(g * g, True, f"(pos_square {self.show(Fact(g, '!='), searching=False)})"), k // 2
             elif k % 2 == 0:
                 one, k = Sign(g * g, False, f"(pow2_ge_0 {operand(node)})"), k // 2
             elif way := self.region.sign(g, strictly):
@@ -191,6 +209,14 @@ class Scope(Equations):
                 return None
             return _product([one] * k)
         return None
+
+    def _inverse(self, positive: Sign) -> Sign:
+        term = 1 / positive.term
+        standard = self.standard(term).node
+        equation = f"(inv_is (b := {syntax.text(standard)}) _)"
+        proof = f"(eq_back (fun z => 0 < z) (eq_sym {equation}) (pos_inv {positive.proof}))"
+        tactic = f"{proof}; {self.algebra(positive.term, term)})"
+        return Sign(term, True, self.have(("<", syntax.ZERO, standard), tactic, "(refine"))
 
     def _contradicted(self, fact: Fact, opposite: Sign | Zero, effort: int) -> tuple[str, list[Term]] | None:
         for known, hints, most in self._offers(fact, opposite.term, effort):
@@ -217,8 +243,8 @@ class Scope(Equations):
         known = list(self._polynomials.values())
         yield [*known, *self._ranges([goal, *(x.term for x in known)])], [], 0
         found = factors(goal)[1]
-        if fact.is_inequality and sum(k for _, k in found) > 1:
-            signs = [self._factor(g, k, fact.is_strict) for g, k in found]
+        if sum(k for _, k in found) > 1:
+            signs = [self._factor(g, k, fact.relation != ">=") for g, k in found]
             if all(signs):
                 yield [_product(list(filter(None, signs)))], [], 0
         if fact.term.variables and self.region.decide(fact, True, effort) == "sat":
@@ -228,13 +254,31 @@ class Scope(Equations):
         for some in {len(each): each for each in (near, linked, known)}.values():
             terms = [goal, *(x.term for x in some)]
             some = [*some, *self._ranges(terms)]
-            hints = [self._factor(each, 2, False) for each in squares(goal, units(terms))]
-            curved = list(filter(None, (self._property(*x) for x in properties.further(self, terms))))
-            yield [*some, *curved], [], 0
             yield some, [], COLUMNS[effort]
+            hints = [self._factor(each, 2, False) for each in squares(goal, units(terms))]
             yield some, list(filter(None, hints)), COLUMNS[effort]
-            if curved:
-                yield [*some, *curved, *self._ranges([x.term for x in curved])], [], COLUMNS[effort]
+            if curved := self._curved(terms):
+                some += [*curved, *self._ranges([each.term for each in curved])]
+                yield some, [], COLUMNS[effort]
+
+    def _curved(self, terms: list[Term]) -> list[Sign | Zero]:
+        """Return more about the functions. What that needs has to be shown without it."""
+        if self._is_gathering:
+            return []
+        self._is_gathering = True
+        try:
+            found = [self._property(*each) for each in properties.further(self, terms)]
+            return [*filter(None, found), *self._ordered_roots(terms[0])]
+        finally:
+            self._is_gathering = False
+
+    def _ordered_roots(self, goal: Term) -> Iterator[Sign]:
+        """Yield the order of a goal's roots, among each other and against 0 and 1."""
+        steps = units([goal])
+        roots = [raised(x, steps[x]) for x in goal.atoms if x.kind == "root"]
+        for gap in (a - b for a, b in combinations([*roots, ONE, ZERO], 2) if a != ONE):
+            if found := self._factor(gap, 1, True) or self._factor(gap, 1, False):
+                yield found
 
     def _ranges(self, terms: list[Term]) -> list[Sign | Zero]:
         found = (x for base, step in units(terms).items() for x in properties.basic(self, base, step))

@@ -67,7 +67,7 @@ def theorem_of(statement: Statement) -> Theorem:
 
 def identifier(wish: str, taken: Iterable[str] = ()) -> str:
     """Return a name that Coq reads as one word, as close as may be to the one wished for."""
-    word = "_".join(re.findall(r"[A-Za-z0-9\u0391-\u03a9\u03b1-\u03c9]+", wish.split("\0")[0]))
+    word = "_".join(re.findall(r"[A-Za-z0-9\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9]+", wish.split("\0")[0]))
     word = word[:60] if word[:1].isalpha() else f"x{word[:60]}"
     used = {*taken, *_RESERVED}
     return next(x for n in count() if (x := f"{word}_{n}" if n else word) not in used)

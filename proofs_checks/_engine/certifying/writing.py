@@ -46,7 +46,7 @@ def certificate(title: str, statement: Statement, seconds: float) -> str:
         *above.values(),
         defined,
         f"(** * The theorem *)\n\n{stated}",
-        "(** * The proof *)\n\nFrom Coq Require Import Lra Lia Classical Machin.",
+        "(** * The proof *)\n\nFrom Coq Require Import Lra Lia.\nFrom Coq Require Machin.",
         *(block for key, block in below.items() if key not in above),
         f"Theorem {THEOREM} : statement.\nProof.\n  {proof}\nQed.",
         f"Print Assumptions {THEOREM}.",
@@ -86,10 +86,10 @@ def _proof(theorem: Theorem, translate: Translator) -> tuple[str, dict[str, str]
     for each in theorem.variables:
         translate.names[each] = paper.name_of(variable(each.name))
     while True:
-        grains, scope = dict(paper.grains), Scope(paper)
+        paper.is_stale, scope = False, Scope(paper)
         scope.say(f"red. intros {' '.join(translate.names[x] for x in theorem.variables)}." if theorem.variables else "red.")
         _stages(scope, theorem, translate)
-        if paper.grains == grains or all(grains.get(x, 1) == paper.grains[x] for x in paper.grains):
+        if not paper.is_stale:
             return scope.written().replace("\n", "\n  "), lemmas.written
         lemmas.forget_the_texts()
 

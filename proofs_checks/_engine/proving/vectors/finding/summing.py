@@ -49,7 +49,19 @@ class Summing:
                 return tree
         if not self.is_thorough:
             return _finished(chain, TERM_SECONDS)
-        return self._by_totals(plain, seen) or self._at_length(start, chain, uses)
+        tree = self._by_totals(plain, seen) or self._by_zeros(plain, seen)
+        return tree or self._at_length(start, chain, uses)
+
+    def _by_zeros(self, chain: Chain, seen: list[Moments]) -> Tree | None:
+        """See whether the claim follows if some total is positive, and also if that total is 0."""
+        for moments, term in ((each, term) for each in seen for term in each.simple[1:]):
+            total = moments.total(moments.combination(term) or {})
+            need = moments.hard(sp.Gt(total, 0, evaluate=False))
+            if series_in([need]) and (last := by_numbers(chain.goal.given(need))):
+                failing = self._vanishing(chain, need, moments, [term, *moments.simple[1:]])
+                if tree := failing and _finished(failing):
+                    return chain.then(Cases(need), tree).closed_by(last)
+        return None
 
     def _by_totals(self, chain: Chain, seen: list[Moments]) -> Tree | None:
         """Use that a term which is never negative is at most its total."""
@@ -137,7 +149,7 @@ class Summing:
             if tree := by_numbers(chain.goal.showing(need)):
                 chain = chain.then(Have(need), tree)
                 continue
-            failing = self._vanishing(Chain(Cases(need).premises(chain.goal)[0]), use, term)
+            failing = self._vanishing(chain, need, use.moments, [term, use.h, use.w, use.x])
             tree = failing and (_finished(failing) or self._applying(failing, others, seconds))
             if not tree:
                 return None
@@ -145,11 +157,16 @@ class Summing:
         tree = self._tangent(chain.goal.showing(use.result), use)
         return tree and self._applying(chain.then(Have(use.result), tree), others, seconds)
 
-    def _vanishing(self, chain: Chain, use: Jensen, term: sp.Expr) -> Chain | None:
-        """Where a total is 0, so is each of its terms, which settles the signs of the others."""
-        moments = use.moments
-        capped = self._capped(chain, moments, term, 0)
-        for each in (use.h, use.w, use.x) if capped else ():
+    def _vanishing(
+        self, chain: Chain, need: Boolean, moments: Moments, terms: list[sp.Expr]
+    ) -> Chain | None:
+        """Go on where the first term's total is not positive, as `need` says that it is.
+
+        Then the term is 0 at each index, which may settle the signs of the others.
+        """
+        chain = Chain(Cases(need).premises(chain.goal)[0])
+        capped = self._capped(chain, moments, terms[0], 0)
+        for each in dict.fromkeys(terms) if capped else ():
             steps = (moments.step(moments.combination(each) or {}, x) for x in (sp.Eq, sp.Ge))
             capped = next(filter(None, (self._added(capped, step) for step in steps)), capped)
         return capped and capped.keeping(
