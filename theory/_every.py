@@ -36,7 +36,7 @@ class Every(Boolean):
     """
 
     def __new__(cls, formula: Boolean, *limits: Any) -> "Every":
-        if not isinstance(formula, Boolean) or isinstance(formula, sympy.Symbol):
+        if not isinstance(formula, Boolean) or type(formula) is sympy.Symbol:
             raise TypeError(
                 f"Every was given {formula!r}, which is not a SymPy formula. Give a relation, such "
                 "as p[k] >= 0, and write Eq(a, b) for a == b."

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import Boolean
 
+from theory._entries import entries_given
 from theory._evaluation import Evaluator, as_exact
 from theory._every import Every
 from theory._isolation import dumps
@@ -17,7 +18,7 @@ from theory._printing import all_digits, as_text
 from theory._size_limits import check_size
 from theory._sympy_faults import switch_off_wrong_rules
 from theory._trees import with_args
-from theory._vectors import BINDERS, check_vectors, entries_given, free, indices_in, list_starts
+from theory._vectors import BINDERS, free, indices_in, ranks_in
 
 switch_off_wrong_rules()
 
@@ -77,9 +78,7 @@ class Statement:
         check_size(each for each in (*parts, conclusion) if isinstance(each, sympy.Basic))
         object.__setattr__(self, "assuming", tuple(map(_as_formula, parts)))
         object.__setattr__(self, "conclusion", _as_formula(conclusion))
-        if self._is_indexed:
-            check_vectors(self._formulas)
-        for symbol in (*self.symbols, *self._vectors):
+        for symbol in (*self._vectors, *self.symbols):
             _check_declaration(symbol)
         for series in self._formulas.atoms(*BINDERS):
             for index, first, last in series.limits:
@@ -107,16 +106,16 @@ class Statement:
         return bool(self._formulas.has(sympy.IndexedBase, Every))
 
     @cached_property
-    def _vectors(self) -> dict[sympy.IndexedBase, tuple[int, ...]]:
-        """Each vector, with the indices at which a list of its values starts."""
-        return list_starts(self._formulas) if self._is_indexed else {}
+    def _vectors(self) -> dict[sympy.IndexedBase, int]:
+        """Each vector, with its number of indices."""
+        return ranks_in(self._formulas) if self._is_indexed else {}
 
     @cached_property
     def premises(self) -> tuple[Boolean, ...]:
         """What the symbols' declarations say, as formulas, and then the assumptions."""
         declared = [formula for symbol in self.symbols for formula in _declared(symbol)]
-        for vector, starts in self._vectors.items():
-            indices = sympy.symbols(f"k:{len(starts)}" if starts[1:] else "k,", integer=True)
+        for vector, rank in self._vectors.items():
+            indices = sympy.symbols(f"k:{rank}" if rank > 1 else "k,", integer=True)
             ranges = [(index, -sympy.oo, sympy.oo) for index in indices]
             declared += [Every(each, *ranges) for each in _declared(vector[indices])]
         return (*declared, *(each for each in self.assuming if each is not sympy.true))
@@ -129,9 +128,9 @@ class Statement:
         ----------
         values : mapping
             A number for each symbol, keyed by the symbol or by its name. A float counts at its
-            exact binary value. A vector takes a list, whose first item is entry 1, or entry 0 if
-            the statement's ranges start it there. It also takes a dict by index, or one key for
-            each entry, such as ``"p[1]"``.
+            exact binary value. A vector takes a list of just the entries that the statement's
+            ranges read, in their order. It also takes a dict by index, or one key for each entry,
+            such as ``"p[1]"``.
 
         Returns
         -------
@@ -145,7 +144,7 @@ class Statement:
             If a formula is undefined at the point, or two sides can neither be told apart nor shown
             equal.
         ValueError
-            If a value is missing, or is not a finite real number.
+            If a value is missing or is not a finite real number, or a list has another length.
         """
         point = {symbol: as_exact(value) for symbol, value in self._pick(values).items()}
         failure: ArithmeticError | None = None
@@ -164,8 +163,8 @@ class Statement:
         if missing := [symbol.name for symbol in self.symbols if symbol.name not in named]:
             raise ValueError(f"No value for {', '.join(missing)}. Give one for each symbol.")
         picked = {symbol: named[symbol.name] for symbol in self.symbols}
-        for vector, starts in self._vectors.items():
-            picked |= entries_given(vector, starts, named)
+        for vector, rank in self._vectors.items():
+            picked |= entries_given(vector, rank, self._formulas, named)
         return picked
 
     def __str__(self) -> str:

@@ -8,8 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy
+from sympy.concrete import expr_with_limits
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.cache import clear_cache
+from sympy.functions.elementary import piecewise
+
+from theory._every import Every
 
 
 def switch_off_wrong_rules() -> None:
@@ -23,7 +27,31 @@ def switch_off_wrong_rules() -> None:
         _doubt(sympy.Mul, "integer", lambda product: any(each.is_even for each in product.args))
     if sympy.Integral(j, (j, 0, 1)).is_number:
         _keep_integrals_symbolic()
+    if sympy.Product(0, (j, 1, even)).is_zero:
+        for fact in ("zero", "nonnegative", "extended_nonnegative", "finite"):
+            _doubt(sympy.Product, fact, _may_be_empty, verdict=True)
+    if sympy.Sum(sympy.Sum(sympy.Piecewise((j, j > 0)), (j, 0, 1)) + 1, (even, 0, 1)).free_symbols:
+        _keep_cases_inside()
     clear_cache()
+
+
+def _may_be_empty(product: sympy.Product) -> bool:
+    """Then it is 1 whatever its terms are, and backwards it divides by them."""
+    return product.has_reversed_limits is not False
+
+
+def _keep_cases_inside() -> None:
+    """SymPy moves a Piecewise to the top of a term or a condition, even out of an inner sum.
+
+    The inner index then escapes, or is captured by an outer one.
+    """
+    fold = piecewise.piecewise_fold
+
+    def folded(formula: Any, evaluate: bool = True) -> Any:
+        is_binding = isinstance(formula, sympy.Basic) and formula.has(ExprWithLimits, Every)
+        return formula if is_binding else fold(formula, evaluate)
+
+    piecewise.piecewise_fold = expr_with_limits.piecewise_fold = folded
 
 
 def _keep_integrals_symbolic() -> None:
@@ -49,13 +77,13 @@ def _keep_nested_mod() -> None:
     sympy.Mod.eval = classmethod(evaluate)
 
 
-def _doubt(kind: Any, fact: str, is_doubtful: Callable[[sympy.Expr], bool]) -> None:
-    """Make SymPy answer "unknown" where it would deny this fact of a doubtful expression."""
+def _doubt(kind: Any, fact: str, is_doubtful: Callable[[Any], bool], verdict: bool = False) -> None:
+    """Make SymPy answer "unknown" where it would give this verdict on a doubtful expression."""
     decide = kind._prop_handler[fact]
 
     def answer(expression: sympy.Expr) -> bool | None:
-        verdict: bool | None = decide(expression)
-        return None if verdict is False and is_doubtful(expression) else verdict
+        found: bool | None = decide(expression)
+        return None if found is verdict and is_doubtful(expression) else found
 
     kind._prop_handler[fact] = answer
     setattr(kind, f"_eval_is_{fact}", answer)

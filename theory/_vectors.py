@@ -1,17 +1,15 @@
 """Vectors in formulas, and the indices that sums, products and `Every` bind.
 
 A vector is an `IndexedBase`: a number for every integer, or for every pair of them, and so on. At a
-point each entry has a symbol of its own, such as ``p[1]``. SymPy's `free_symbols` and `subs` are not
-used here, since the first lists bound entries as free, and the second evaluates.
+point each entry has a symbol of its own, such as ``p[1]``. SymPy's `free_symbols` and `subs` are
+not used here, since the first lists bound entries as free, and the second evaluates.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from numbers import Integral
 from typing import Any
 
-import numpy as np
 import sympy
 
 from theory._every import Every
@@ -42,7 +40,8 @@ def free(node: sympy.Basic) -> frozenset[sympy.Symbol]:
         return free(body) - {index} | free(first) | free(last)
     if not node.has(sympy.Indexed, Every):
         return frozenset(node.free_symbols)
-    return frozenset().union(*map(free, node.args[isinstance(node, sympy.Indexed) :]))
+    inside = frozenset().union(*map(free, node.args[isinstance(node, sympy.Indexed) :]))
+    return inside & node.free_symbols if isinstance(node, sympy.Integral | sympy.Limit) else inside
 
 
 def replaced(node: Any, values: Mapping[sympy.Symbol, sympy.Expr]) -> Any:
@@ -76,74 +75,19 @@ def indices_in(name: str, vector: sympy.IndexedBase) -> tuple[int, ...] | None:
     return tuple(map(int, rest[1:-1].split(","))) if is_entry else None
 
 
-def entries_given(
-    vector: sympy.IndexedBase, starts: tuple[int, ...], named: Mapping[Any, Any]
-) -> dict[sympy.Symbol, Any]:
-    """Read the entries that are given one by one, or together under the vector's name."""
-    singles = ((indices_in(key, vector), x) for key, x in named.items() if isinstance(key, str))
-    found = dict(_flattened(vector, named[vector.name], starts)) if vector.name in named else {}
-    found |= {indices: value for indices, value in singles if indices}
-    return {entry(vector, indices): found[indices] for indices in sorted(found)}
+def ranks_in(formulas: sympy.Tuple) -> dict[sympy.IndexedBase, int]:
+    """Return each vector with its number of indices.
 
-
-def _flattened(vector: Any, value: Any, starts: tuple[int, ...]) -> Iterator[tuple[Any, Any]]:
-    if isinstance(value, Mapping) and starts:
-        pairs = [(key if isinstance(key, tuple) else (key,), x) for key, x in value.items()]
-    else:
-        is_list = np.iterable(value) and not isinstance(value, str | set | frozenset)
-        if is_list != bool(starts):
-            raise ValueError(
-                f"The value of {vector.name} has {value!r} where its indices call for "
-                f"{'a list' if starts else 'a number'}. Give one level of list for each index."
-            )
-        if not is_list:
-            yield (), value
-            return
-        rows = np.asarray(value) if hasattr(value, "columns") else value
-        pairs = [((i,), each) for i, each in enumerate(rows, starts[0])]
-    for key, item in pairs:
-        if len(key) > len(starts) or not all(isinstance(each, Integral) for each in key):
-            raise ValueError(f"{key} is no index of {vector.name}. Give whole numbers.")
-        for rest, number in _flattened(vector, item, starts[len(key) :]):
-            yield (*map(int, key), *rest), number
-
-
-def list_starts(formulas: Iterable[sympy.Basic]) -> dict[sympy.IndexedBase, tuple[int, ...]]:
-    """Return each vector with the indices of a list's first item.
-
-    That is 1, unless the formulas start the vector lower. An index that no range tells about, as
-    in ``p[j]`` alone, starts where the others do.
+    Raises a ValueError unless each is used in one way, with whole indices and in ranges that end.
     """
-    seen: dict[sympy.IndexedBase, list[list[int]]] = {}
-
-    def visit(node: Any) -> None:
-        if isinstance(node, sympy.Indexed):
-            axes = seen.setdefault(node.base, [[] for _ in node.indices])
-            for axis, index in zip(axes, node.indices, strict=True):
-                axis += [int(x) for x in [index.doit()] if x.is_Integer]
-        if isinstance(node, BINDERS):
-            body, index, first, last = unfolded(node)
-            node = sympy.Tuple(replaced(body, {index: first}), first, last)
-        for each in node.args:
-            visit(each)
-
-    visit(sympy.Tuple(*formulas))
-    usual = max(0, min([1, *(i for axes in seen.values() for axis in axes for i in axis)]))
-    return {
-        vector: tuple(min(1, *axis) if axis else usual for axis in seen[vector])
-        for vector in sorted(seen, key=str)
-    }
-
-
-def check_vectors(formulas: sympy.Tuple) -> None:
-    """Raise a ValueError unless each vector is used in one way, with whole indices."""
     ranks: dict[sympy.IndexedBase, int] = {}
     for node in parts(formulas):
         if isinstance(node, sympy.IndexedBase):
             raise ValueError(f"The vector {node} has no index. Write an entry, such as {node}[k].")
         if isinstance(node, sympy.Idx):
             raise ValueError(f'{node} is an Idx. Declare it as Symbol("{node}", integer=True).')
-        if isinstance(node, Every) and node._is_endless:
+        is_ranging = isinstance(node, BINDERS) and node.has(sympy.Indexed, Every)
+        if is_ranging and sympy.Tuple(*node.limits).has(sympy.oo, -sympy.oo):
             raise ValueError(f"{node} has no end. Give it a symbol as its end, such as K.")
         if isinstance(node, sympy.Indexed):
             if ranks.setdefault(node.base, len(node.indices)) != len(node.indices):
@@ -158,6 +102,7 @@ def check_vectors(formulas: sympy.Tuple) -> None:
                     f"{each} is in an index, or in an end of a range, so it has to be whole. "
                     f'Declare it as {type(each).__name__}("{each}", integer=True).'
                 )
+    return {vector: ranks[vector] for vector in sorted(ranks, key=str)}
 
 
 def places(formula: sympy.Basic) -> Iterator[sympy.Expr]:

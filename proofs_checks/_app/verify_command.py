@@ -12,7 +12,14 @@ from typing import Annotated
 import joblib
 import typer
 
-from proofs_checks._app.options import CoqOption, HtmlOption, JobsOption, JsonOption, SeedOption, TimeoutOption
+from proofs_checks._app.options import (
+    CoqOption,
+    HtmlOption,
+    JobsOption,
+    JsonOption,
+    SeedOption,
+    TimeoutOption,
+)
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.overview import show_headlines, show_topics
 from proofs_checks._app.terminal import (

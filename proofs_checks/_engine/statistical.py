@@ -19,6 +19,7 @@ from proofs_checks._engine.proving.attempt import OutOfReachError
 from proofs_checks._engine.proving.prover import TIMEOUT, prove
 from proofs_checks._engine.proving.smtlib import Translation, substitute
 from proofs_checks._engine.results import Outcome
+from proofs_checks._engine.shapes import TooLargeError, written_out
 from proofs_checks._engine.witnesses import Assignment, Finding, by_name, examine
 from proofs_checks._notation.numbers import counted, interval
 from theory import Statement
@@ -107,9 +108,10 @@ class Statistical(Evidence):
         statement = self.statement or run.statement
         mean, known = self._symbols(statement, run.subject)
         try:
-            question = _Question(statement, known, mean)
+            plain = written_out(statement, known).statement if statement._is_indexed else statement
+            question = _Question(plain, known, mean)
             run_within(TIMEOUT, question.check_reach)
-        except (OutOfReachError, TimeoutError) as error:
+        except (OutOfReachError, TimeoutError, TooLargeError) as error:
             detail = f"it cannot be decided on an interval of {mean}: {error}"
             return Outcome(self.kind, "inconclusive", self.scope, detail)
         rng, sample = np.random.default_rng(run.seed), np.empty(0)
@@ -151,8 +153,8 @@ class Statistical(Evidence):
                 f"The symbols without a value are {unknown}. Exactly one must stand for the mean: "
                 "give the others through `known`."
             )
-        others = [symbol for symbol in statement.symbols if symbol.name in named]
-        return unknown[0], {symbol: as_exact(named[symbol.name]) for symbol in others}
+        picked = statement._pick(named | {unknown[0].name: 0})
+        return unknown[0], {x: as_exact(value) for x, value in picked.items() if x != unknown[0]}
 
     def _batch(self, run: Run, rng: np.random.Generator, size: int) -> np.ndarray:
         batch = np.asarray(self.draw(run.subject, rng, size), dtype=float)

@@ -31,10 +31,7 @@ class MissingEntryError(ValueError):
     """The point lacks an entry of a vector, whose symbol is the argument."""
 
     def __str__(self) -> str:
-        return (
-            f"No value for {self.args[0]}. Give each entry that the statement reads. A list starts "
-            "at entry 1, or at entry 0 if the statement's ranges start there."
-        )
+        return f"No value for {self.args[0]}. Give each entry that the statement reads."
 
 
 def as_exact(value: Any) -> Exact:

@@ -1,15 +1,29 @@
 """Decisions under a known posterior p.
 
-Main statements: `bayes_le_any_rule`, `argmin_eq_argmax`, `cost_threshold`.
+Main statements: `general_bayes_le_any_rule`, `general_argmin_eq_argmax`, `cost_threshold`. A
+``general_`` statement is about any number of classes, and the function of its name writes out one.
 """
 
 from itertools import permutations
 
-from sympy import And, Eq, Equivalent, Implies, Le, Min, Rational, symbols
+from sympy import And, Eq, Equivalent, Implies, KroneckerDelta, Le, Min, Rational, Sum, symbols
 
 from .. import _bounds
+from .._every import Every
 from .._statement import Statement
-from ._notation import dot, is_greatest, is_least, probabilities, vector, zero_one_risks
+from ._notation import (
+    CLASS,
+    CLASSES,
+    dot,
+    is_class,
+    is_distribution,
+    is_greatest,
+    is_least,
+    probabilities,
+    vector,
+    vectors,
+    zero_one_risks,
+)
 
 risk, mean_conditional_risk, bayes_risk = symbols(
     "risk mean_conditional_risk bayes_risk", real=True
@@ -18,6 +32,22 @@ eta, a, b, f, tie = symbols("eta a b f tie", real=True)
 chosen, posterior, largest = symbols("chosen posterior largest", real=True)
 
 risk_eq_mean_conditional_risk = Statement((), Eq(risk, mean_conditional_risk))
+
+_p, _r, _w = vectors("p r w")
+_i, _j, _k = *symbols("i j", integer=True), CLASS
+_rivals = (_i, *CLASSES[1:])
+_own_risk, _rival_risk = (Sum((1 - KroneckerDelta(x, _k)) * _p[_k], CLASSES) for x in (_j, _i))
+
+general_bayes_le_any_rule = Statement(
+    assuming=(*is_distribution(_w[_k]), *is_class(_j), Every(_r[_j] <= _r[_k], CLASSES)),
+    conclusion=_r[_j] <= Sum(_w[_k] * _r[_k], CLASSES),
+)
+general_argmin_eq_argmax = Statement(
+    assuming=(*is_distribution(_p[_k]), *is_class(_j)),
+    conclusion=Equivalent(
+        Every(_own_risk <= _rival_risk, _rivals), Every(_p[_j] >= _p[_i], _rivals)
+    ),
+)
 
 
 def bayes_le_any_rule(n_classes: int) -> Statement:

@@ -1,14 +1,41 @@
 """The k-nearest-neighbour rule. Its limit risk is the risk as n grows with k fixed.
 
-Main statements: `cover_hart`, `limit_risk_le_bayes_plus_root`, `consistency`,
+Main statements: `general_cover_hart`, `limit_risk_le_bayes_plus_root`, `consistency`,
 `curse_of_dimensionality`.
 """
 
-from sympy import Add, And, Eq, Equivalent, Max, Min, Rational, S, log, sqrt, symbols
+from sympy import (
+    Add,
+    And,
+    Eq,
+    Equivalent,
+    IndexedBase,
+    Max,
+    Min,
+    Rational,
+    S,
+    Sum,
+    log,
+    sqrt,
+    symbols,
+)
 
 from .._bounds import cover_hart_bound, jensen_bound
+from .._every import Every
 from .._statement import Statement
-from ._notation import ROUNDING, is_greatest, probabilities, vector
+from ._notation import (
+    CLASS,
+    CLASSES,
+    POINT,
+    POINTS,
+    ROUNDING,
+    is_class,
+    is_distribution,
+    is_greatest,
+    probabilities,
+    vector,
+    vectors,
+)
 from .binomial import mass
 
 eta, eta_hat, frequency = symbols("eta eta_hat frequency", real=True)
@@ -68,6 +95,27 @@ def cover_hart(n_classes: int) -> Statement:
         probabilities(p), (r <= one_neighbor) & (one_neighbor <= cover_hart_bound(r, n_classes))
     )
 
+
+_p, _w = vectors("p w")
+_j, _k, _x = symbols("j", integer=True), CLASS, POINT
+_r, _limit = 1 - _p[_j], 1 - Sum(_p[_k] ** 2, CLASSES)
+general_cover_hart = Statement(
+    (K >= 2, *is_distribution(_p[_k]), *is_class(_j), Every(_p[_k] <= _p[_j], CLASSES)),
+    (_r <= _limit) & (_limit <= cover_hart_bound(_r, K)),
+)
+# The same of the means, for a mass w[x] on each of n points, whose likeliest class is j[x].
+_best = IndexedBase("j", integer=True)[_x]
+_is_posterior = (*is_distribution(_p[_x, _k]), Every(_p[_x, _k] <= _p[_x, _best], CLASSES))
+_r = Sum(_w[_x] * (1 - _p[_x, _best]), POINTS)
+_limit = Sum(_w[_x] * (1 - Sum(_p[_x, _k] ** 2, CLASSES)), POINTS)
+finite_cover_hart = Statement(
+    (
+        K >= 2,
+        *is_distribution(_w[_x], POINTS),
+        Every(And(*_is_posterior, *is_class(_best)), POINTS),
+    ),
+    (_r <= _limit) & (_limit <= cover_hart_bound(_r, K)),
+)
 
 mean_cover_hart = Statement(
     (K >= 2,), (bayes_risk <= limit_risk) & (limit_risk <= cover_hart_bound(bayes_risk, K))

@@ -1,16 +1,29 @@
 """What deciding from an estimate eta_hat costs, against deciding from eta.
 
-Each statement is about one point x. Its ``mean_`` form is its expectation over X.
+Each statement is about one point x. Its ``mean_`` form is about its expectation over X, and its
+``finite_`` form writes that out, for any distribution with a mass w[x] on each of n points.
 
 Main statements: `excess_le_twice_error`, `regret_le_loss_gap_times_error`,
 `excess_le_margin_bound`.
 """
 
-from sympy import Add, Eq, Max, Min, Ne, Piecewise, S, symbols
+from sympy import Add, And, Basic, Eq, Expr, IndexedBase, Max, Min, Ne, Piecewise, S, Sum, symbols
 
 from .._bounds import margin_bound, plug_in_bound, regret_bound
+from .._every import Every
 from .._statement import Statement
-from ._notation import ROUNDING, dot, probabilities, vector
+from ._notation import (
+    CLASS,
+    CLASSES,
+    POINT,
+    POINTS,
+    ROUNDING,
+    dot,
+    is_distribution,
+    probabilities,
+    vector,
+    vectors,
+)
 from .least_squares import ACCURACY
 
 eta, eta_hat, f, f_star, t = symbols("eta eta_hat f f_star t", real=True)
@@ -66,6 +79,39 @@ excess_le_twice_error = Statement(
 )
 mean_excess_le_twice_error = Statement(
     (risk >= bayes_risk,), risk - bayes_risk <= plug_in_bound(error)
+)
+
+_w, _eta, _eta_hat, _f, _L, _p, _q = vectors("w eta eta_hat f L p q")
+_x, _k = POINT, CLASS
+_at_x = {eta: _eta[_x], eta_hat: _eta_hat[_x], f: _f[_x]}
+
+finite_excess_le_twice_error = Statement(
+    assuming=(
+        *is_distribution(_w[_x], POINTS),
+        Every(And(*is_probability).subs(_at_x), POINTS),
+        Every(thresholds.subs(_at_x), POINTS),
+    ),
+    conclusion=Sum(_w[_x] * excess.subs(_at_x), POINTS)
+    <= plug_in_bound(Sum(_w[_x] * abs(_eta[_x] - _eta_hat[_x]), POINTS)),
+)
+
+
+def _regret(a: Expr, b: Expr, p: Expr, q: Expr) -> tuple[Basic, Expr, Expr]:
+    """That a is no worse than b under q, by gaps within the limit; its regret; and q's error."""
+    d = _L[_k, a] - _L[_k, b]
+    assumed = Every(abs(d) <= loss_gap, CLASSES) & (Sum(d * q, CLASSES) <= 0)
+    return assumed, Sum(d * p, CLASSES), Sum(abs(p - q), CLASSES)
+
+
+_assumed, _lost, _error = _regret(*symbols("a b", integer=True), _p[_k], _q[_k])
+general_regret_le_loss_gap_times_error = Statement(
+    _assumed.args, _lost <= regret_bound(loss_gap, _error)
+)
+_a, _b = (IndexedBase(each, integer=True)[_x] for each in "ab")
+_assumed, _lost, _error = _regret(_a, _b, _p[_x, _k], _q[_x, _k])
+finite_regret_le_loss_gap_times_error = Statement(
+    assuming=(*is_distribution(_w[_x], POINTS), Every(_assumed, POINTS)),
+    conclusion=Sum(_w[_x] * _lost, POINTS) <= regret_bound(loss_gap, Sum(_w[_x] * _error, POINTS)),
 )
 
 

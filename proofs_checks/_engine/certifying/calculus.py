@@ -13,7 +13,9 @@ from proofs_checks._engine.proving.algebra.terms import Term, coefficients, rais
 Inside = Callable[[Scope, Term], None]
 
 
-def rise(scope: Scope, f: Term, x: Atom, ends: tuple[Term, Term], inside: Inside, strictly: bool = False) -> None:
+def rise(
+    scope: Scope, f: Term, x: Atom, ends: tuple[Term, Term], inside: Inside, strictly: bool = False
+) -> None:
     """Learn that f is no smaller at the later end than at the earlier, which is shown to be below."""
     paper, variable = scope.paper, scope.paper.name_of(x)
     node, (a, b) = _continuous_form(scope, f, x, ends), map(paper.node, ends)
@@ -31,7 +33,10 @@ def rise(scope: Scope, f: Term, x: Atom, ends: tuple[Term, Term], inside: Inside
         inner.say(f"exact (exist _ _ (conj {label} {inner.holds(slope, relation)})).")
 
     continuous = [
-        scope.have(call("continuity_pt", ("fun", variable, node), end), _Walk(scope, variable, end).continuity(node))
+        scope.have(
+            call("continuity_pt", ("fun", variable, node), end),
+            _Walk(scope, variable, end).continuity(node),
+        )
         for end in (a, b)
     ]
     lemma = f"({'pos' if strictly else 'nonneg'}_rise {function} _ _ {scope.holds(minus(b, a), '>')} {' '.join(continuous)})"

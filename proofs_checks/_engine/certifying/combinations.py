@@ -21,7 +21,12 @@ import scipy
 from flint import fmpq, fmpq_mat
 
 from proofs_checks._engine.proving.algebra.clock import remembered, seconds_left
-from proofs_checks._engine.proving.algebra.polynomials import Atom, Monomial, common_step, multiplied
+from proofs_checks._engine.proving.algebra.polynomials import (
+    Atom,
+    Monomial,
+    common_step,
+    multiplied,
+)
 from proofs_checks._engine.proving.algebra.terms import ONE, Term, product, raised
 
 _MAX_PAIRED = 10  # unknowns whose differences are squared
@@ -110,7 +115,11 @@ def _columns(
 
 
 def _products(
-    terms: Sequence[Term], sizes: Sequence[int], room: int, used: tuple[int, ...] = (), so_far: Term = ONE
+    terms: Sequence[Term],
+    sizes: Sequence[int],
+    room: int,
+    used: tuple[int, ...] = (),
+    so_far: Term = ONE,
 ) -> Iterator[tuple[tuple[int, ...], Term]]:
     yield used, so_far
     for i in range(used[-1] if used else 0, len(terms)):
@@ -147,7 +156,9 @@ def _exactly(columns: list[Column]) -> list[tuple[fmpq, Column]] | None:
     keys = list({powers: None for each in columns for powers in each.term.top})
     if not keys:
         return [(fmpq(1), first)]
-    rows = [[x.term.top.get(key, 0) for x in others] + [-first.term.top.get(key, 0)] for key in keys]
+    rows = [
+        [x.term.top.get(key, 0) for x in others] + [-first.term.top.get(key, 0)] for key in keys
+    ]
     reduced, rank = fmpq_mat(rows).rref()
     found = [(fmpq(1), first)]
     for row in reduced.tolist()[:rank]:

@@ -144,7 +144,11 @@ class Equations(Script):
             return Value(term, (kind, a.node, b.node), proof if a.proof or b.proof else None)
         if kind in ("neg", "pow"):
             a = self.value(args[0])
-            lemma, term = ("f_equal Ropp", -a.term) if kind == "neg" else (f"eq_pow {args[1]}", a.term ** args[1])
+            lemma, term = (
+                ("f_equal Ropp", -a.term)
+                if kind == "neg"
+                else (f"eq_pow {args[1]}", a.term ** args[1])
+            )
             return Value(term, (kind, a.node, *args[1:]), a.proof and f"({lemma} {a.proof})")
         value = self._function(node)
         if value.node == node:
@@ -178,11 +182,16 @@ class Equations(Script):
             return self.value(call("root", ONE, *args)).after(f"(sqrt_is_root {operand(args[0])})")
         u = self.exactly(args[-1])
         inside = u.proof and f"(f_equal {operand(node[:-1])} {u.proof})"
-        return getattr(self, f"_{head}" if head in ("exp", "ln", "root", "floor") else "_wave")(u, *node[1:-1]).after(inside)
+        return getattr(self, f"_{head}" if head in ("exp", "ln", "root", "floor") else "_wave")(
+            u, *node[1:-1]
+        ).after(inside)
 
     def _branch(self, head: str, args: Sequence[Node]) -> Value:
         if head == "Rabs":
-            ways = [(args[0], args[0], "(abs_is {})"), (("neg", args[0]),) * 2 + ("(abs_is_minus {})",)]
+            ways = [
+                (args[0], args[0], "(abs_is {})"),
+                (("neg", args[0]),) * 2 + ("(abs_is_minus {})",),
+            ]
         else:
             a, b = args
             lemma = "max" if head == "Rmax" else "min"
@@ -210,7 +219,12 @@ class Equations(Script):
             gap, relation, lemma = gap_of(test)
             *other, opposite = opposite_of(gap, relation)
             i, label = self._first([(gap, relation), (other[0], other[1])])
-            return not i, f"(proj2 (negated {lemma} {opposite}) {label})" if i else f"(proj2 {lemma} {label})"
+            return (
+                not i,
+                f"(proj2 (negated {lemma} {opposite}) {label})"
+                if i
+                else f"(proj2 {lemma} {label})",
+            )
         require(kind in ("not", "/\\", "\\/"), "certificates do not take such a condition")
         is_true, proof = self.decided(args[0])
         proofs = [proof]
@@ -227,12 +241,16 @@ class Equations(Script):
         key, proof = call(head, *(each.node for each in places)), f"(eq_refl {head})"
         if key not in self._unknowns:
             x = self.paper.new_variable(syntax.text(key) if head.endswith("'") else head)
-            self.say(f"pose ({self.paper.name_of(x)} := {syntax.text(key)}).", self.paper.name_of(x))
+            self.say(
+                f"pose ({self.paper.name_of(x)} := {syntax.text(key)}).", self.paper.name_of(x)
+            )
             self._unknowns[key] = raised(x)
         for each in places:
             proof = f"(eq_call {proof} {each.equation})"
         value = self.value(self.paper.node(self._unknowns[key]))
-        return value.after(proof if any(each.proof for each in places) else f"(eq_refl {operand(key)})")
+        return value.after(
+            proof if any(each.proof for each in places) else f"(eq_refl {operand(key)})"
+        )
 
     def exponential(self, u: Term) -> tuple[Value, Value]:
         """Return a form of u, and a value whose proof equates the exponential of that form to it."""
@@ -314,7 +332,9 @@ class Equations(Script):
         is_mirrored = turn < 0 if turn else angle.top[max(angle.top)] < 0
         if is_mirrored:
             other: Any = call(head, ("neg", u.node))
-            return self.value(other if head == "cos" else ("neg", other)).after(f"({head}_mirrored {x})")
+            return self.value(other if head == "cos" else ("neg", other)).after(
+                f"({head}_mirrored {x})"
+            )
         if turn >= 1:
             other = call("cos" if head == "sin" else "sin", minus(u.node, self.paper.node(PI / 2)))
             proof = f"({head}_turned {x})"

@@ -49,7 +49,9 @@ def certify(name: str, statement: Statement, path: Path, timeout: float | None) 
     if statement.conclusion is sympy.true:
         return _unwritten("SymPy turned the conclusion into True, which leaves nothing to check")
     try:
-        source = run_within(writing + _GRACE_SECONDS, partial(certificate, name, statement, writing))
+        source = run_within(
+            writing + _GRACE_SECONDS, partial(certificate, name, statement, writing)
+        )
         write_atomically(path, source)
     except TimeoutError:
         return _unwritten(f"no proof that Coq can follow was found within {writing:g} s")

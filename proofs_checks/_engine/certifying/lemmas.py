@@ -69,7 +69,9 @@ class Lemmas:
         for fact, label in zip(facts, labels, strict=True):
             scope.learn(paper.node(fact.term), fact.relation, label)
         Replay(goal, rule, self._name).by(rule, scope)
-        given = (f"\n  ({x} : {text(paper.formula(f))})" for x, f in zip(labels, facts, strict=True))
+        given = (
+            f"\n  ({x} : {text(paper.formula(f))})" for x, f in zip(labels, facts, strict=True)
+        )
         head = f" ({' '.join(names)} : R)" * bool(names) + "".join(given)
         name, proof = paper.label("step_"), scope.written().replace("\n", "\n  ")
         claim = text(paper.formula(goal.claim))
@@ -83,8 +85,10 @@ class _Finder(Finder):
         self._lemmas = lemmas
 
     def _seems_right(self, goal: Sequent, rules: Sequence[Rule]) -> bool:
-        return all(map(is_replayable, rules)) and super()._seems_right(goal, rules) and (
-            not isinstance(rules[0], Algebra) or self._is_written(goal, rules[0])
+        return (
+            all(map(is_replayable, rules))
+            and super()._seems_right(goal, rules)
+            and (not isinstance(rules[0], Algebra) or self._is_written(goal, rules[0]))
         )
 
     def _follow(self, goal: Sequent, rules: Sequence[Rule], budget: int) -> Derivation | None:

@@ -537,6 +537,17 @@ Proof. intros H. by_terms H; nra. Qed.
 Lemma total_zero {a b f} : range a b -> every a b (fun k => f k = 0) -> sum a b f = 0.
 Proof. intros H Hf. by_terms H; trivial. rewrite IH, Hf; integer; lra. Qed.
 
+Lemma sum_swap {a b c d} (f : R -> R -> R) : range a b -> range c d ->
+  sum a b (fun i => sum c d (f i)) = sum c d (fun k => sum a b (fun i => f i k)).
+Proof.
+  intros H G. assert (E : forall g h, (forall k, g k = h k) -> sum c d g = sum c d h).
+  { intros g h Hk. by_terms G; trivial. now rewrite IH, Hk. }
+  rewrite (E _ _ (fun k => sum_is (fun i => f i k) H)). by_terms H.
+  - symmetry. apply (total_zero G). intros k _ _ _. apply over_none; destruct H; integer; lra.
+  - rewrite IH, <- (total_plus (f := fun j => over Rplus 0 a k (fun i => f i j)) (g := f (k + 1)) G eq_refl eq_refl).
+    apply E. intros j. symmetry. apply over_next; trivial; lra.
+Qed.
+
 Lemma total_nonneg {a b f} : range a b -> every a b (fun k => 0 <= f k) ->
   0 <= sum a b f /\ every a b (fun k => f k <= sum a b f).
 Proof.

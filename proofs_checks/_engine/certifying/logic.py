@@ -50,7 +50,10 @@ def taken_in(scope: Scope, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]
         left.append(hypothesis)
         with suppress(StuckError):
             if not ways and _learned(scope, formula, proof):
-                waiting, left = waiting + [x for x in left[:-1] if not _ways(x[0])], [x for x in left if _ways(x[0])]
+                waiting, left = (
+                    waiting + [x for x in left[:-1] if not _ways(x[0])],
+                    [x for x in left if _ways(x[0])],
+                )
     return left
 
 
@@ -105,7 +108,9 @@ def _by_cases(scope: Scope, goal: Node, waiting: list[Hypothesis]) -> None:
             raise
     for i, (formula, proof) in enumerate(waiting):
         if ways := _ways(formula):
-            return _branching(scope, ways, proof, lambda x, new: again(x, new + waiting[:i] + waiting[i + 1 :]))  # noqa: B023
+            return _branching(
+                scope, ways, proof, lambda x, new: again(x, new + waiting[:i] + waiting[i + 1 :])
+            )  # noqa: B023
     for formula, proof in waiting:
         try:
             _learned(scope, formula, proof)
@@ -116,7 +121,12 @@ def _by_cases(scope: Scope, goal: Node, waiting: list[Hypothesis]) -> None:
     return scope.split(needed, again) if needed else _closed(scope, goal, searching=True)
 
 
-def _branching(scope: Scope, ways: list[list[Node]], proof: str, work: Callable[[Scope, list[Hypothesis]], None]) -> None:
+def _branching(
+    scope: Scope,
+    ways: list[list[Node]],
+    proof: str,
+    work: Callable[[Scope, list[Hypothesis]], None],
+) -> None:
     cases = [each[0] if len(each) == 1 else ("/\\", *each) for each in ways]
     label = scope.have((OR, *cases), "", f"(generalize {proof}; by_logic)")
     blocks = [scope.block(partial(work, new=[(each, label + "a")])) for each in cases]  # type: ignore[call-arg]

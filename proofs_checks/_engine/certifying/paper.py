@@ -74,7 +74,9 @@ class Paper:
 
     def power(self, base: Atom, exponent: Exponent) -> Node:
         if base.kind == "variable" or base.kind == "pi":
-            return syntax.power(name("PI" if base.kind == "pi" else self.name_of(base)), int(exponent))
+            return syntax.power(
+                name("PI" if base.kind == "pi" else self.name_of(base)), int(exponent)
+            )
         if base.kind in _CALLS:
             return syntax.power(call(_CALLS[base.kind], self.node(base.args[0])), int(exponent))
         if base.kind not in ("exp", "root"):

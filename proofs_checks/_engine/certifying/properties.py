@@ -42,7 +42,13 @@ def basic(script: Equations, function: Atom, step: Fraction) -> Iterator[Propert
         lemma = f"(floor_between {operand(u)})"
         yield from _both(minus(u, t), minus(("+", t, ONE), u), lemma, ">=", ">")
     elif kind in ("exp", "log") and function.args[0].rational is not None:
-        yield from _enclosed(raised(function, step) if kind == "exp" else raised(function), t, function.args[0].rational, step, kind)
+        yield from _enclosed(
+            raised(function, step) if kind == "exp" else raised(function),
+            t,
+            function.args[0].rational,
+            step,
+            kind,
+        )
 
 
 def sign_of_power(node: Node) -> str:
@@ -59,7 +65,9 @@ def _both(a: Node, b: Node, lemma: str, first: str = ">=", second: str = ">=") -
     return [(a, first, f"(proj1 {lemma})"), (b, second, f"(proj2 {lemma})")]
 
 
-def _enclosed(value: Term, t: Node, argument: fmpq, step: Fraction, kind: str) -> Iterator[Property]:
+def _enclosed(
+    value: Term, t: Node, argument: fmpq, step: Fraction, kind: str
+) -> Iterator[Property]:
     """Bound exp(x) or log(x) at a fraction, by lower bounds on exponentials."""
     near, x = fraction(exact(Enclosure({})(value))), fraction(argument)
     if kind == "exp" and abs(x * step) < 20:
@@ -101,7 +109,9 @@ def further(script: Equations, terms: Sequence[Term]) -> Iterator[Property]:
         if wave.kind == "sin" and (label := _shown(script, (u, ">="))):
             yield minus(u, call("sin", u)), ">=", f"(sin_below {label})"
         quarter = ("+", u, ("*", _PI, ("inv", syntax.number(2))))
-        for angle in (u, ("neg", u), minus(u, _PI)) if wave.kind == "sin" else (quarter, minus(quarter, _PI)):
+        for angle in (
+            (u, ("neg", u), minus(u, _PI)) if wave.kind == "sin" else (quarter, minus(quarter, _PI))
+        ):
             for relation, lemma in ((">", "sin_pos"), (">=", "sin_nonneg")):
                 if labels := _shown(script, (angle, relation), (minus(_PI, angle), relation)):
                     yield call("sin", angle), relation, f"({lemma} {labels})"

@@ -25,7 +25,11 @@ def variables(goal: Sequent) -> list[Atom]:
 def assumptions(goal: Sequent) -> list[Fact]:
     """Return the facts, each after what gives it a value, and then what gives the claim one."""
     facts = (each for fact in goal.region.ordered for each in (*conditions(fact.term), fact))
-    return [x for x in dict.fromkeys([*facts, *conditions(goal.claim.term)]) if x.term.variables or x in goal.region.facts]
+    return [
+        x
+        for x in dict.fromkeys([*facts, *conditions(goal.claim.term)])
+        if x.term.variables or x in goal.region.facts
+    ]
 
 
 def use(scope: Scope, goal: Sequent, lemma: str, values: Values, *, searching: bool = True) -> None:
@@ -39,7 +43,11 @@ def use(scope: Scope, goal: Sequent, lemma: str, values: Values, *, searching: b
     labels = []
     for fact in assumptions(goal):
         own = fact.about(scope.value(at(fact.term)).term)
-        is_possible = own in scope.known or own.relation == "integer" or scope.region.decide(own, True) != "sat"
+        is_possible = (
+            own in scope.known
+            or own.relation == "integer"
+            or scope.region.decide(own, True) != "sat"
+        )
         require(is_possible, "the lemma is about another case")
         labels.append(scope.holds(at(fact.term), fact.relation, searching=searching))
     proof = " ".join([lemma, *(operand(at(raised(x))) for x in variables(goal)), *labels])
@@ -61,7 +69,9 @@ class Replay:
         self.premises = premises(rule, goal)
         self.strength = "pos" if goal.claim.is_strict else "nonneg"
 
-    def _use(self, scope: Scope, values: Values | None = None, goals: Sequence[Sequent] | None = None) -> None:
+    def _use(
+        self, scope: Scope, values: Values | None = None, goals: Sequence[Sequent] | None = None
+    ) -> None:
         """Learn each premise that applies here."""
         for each in self.premises if goals is None else goals:
             with suppress(StuckError):
@@ -69,7 +79,9 @@ class Replay:
 
     def _close(self, scope: Scope) -> None:
         if not scope.is_absurd():
-            label = scope.holds(scope.paper.node(self.claim.term), self.claim.relation, searching=False)
+            label = scope.holds(
+                scope.paper.node(self.claim.term), self.claim.relation, searching=False
+            )
             scope.say(f"exact {label}.")
 
     def _plainly(self, scope: Scope) -> None:
@@ -132,7 +144,11 @@ class Replay:
         labels = [scope.holds(a, ">="), scope.holds(minus(four, ("*", b, b)), self.claim.relation)]
         if not self.claim.is_strict:
             has_c = not self.goal.region.knows(Fact(scope.value(a).term, "!="))
-            labels.append(f"(or_intror {scope.holds(c, '>=')})" if has_c else f"(or_introl {scope.holds(a, '>')})")
+            labels.append(
+                f"(or_intror {scope.holds(c, '>=')})"
+                if has_c
+                else f"(or_introl {scope.holds(a, '>')})"
+            )
         node = ("+", ("+", ("*", a, ("pow", x, 2)), ("*", b, x)), c)
         self._conclude(scope, node, f"{self.strength}_quadratic", operand(x), *labels)
 
@@ -156,9 +172,13 @@ class Replay:
             return self._conclude(inner, minus(a, b), *start, inner.holds(gap, self.claim.relation))
 
         self._use(scope, goals=self.premises[:-1])
-        return scope.split(above(right, True), applied) if rule.function == "log" else applied(scope)
+        return (
+            scope.split(above(right, True), applied) if rule.function == "log" else applied(scope)
+        )
 
-    def _around(self, scope: Scope, x: Atom, anchor: Term, work: Callable[[Scope, int], None]) -> None:
+    def _around(
+        self, scope: Scope, x: Atom, anchor: Term, work: Callable[[Scope, int], None]
+    ) -> None:
         """Close the goal on the anchor, and by `work` on each side of it."""
         up, down = (above((raised(x) - anchor) * side, True) for side in (1, -1))
 
@@ -189,7 +209,9 @@ class Replay:
             if order == rule.order:
                 return self._use(inner, {x: point}, moving)
             if order:
-                self._use(inner, {x: point}, [each for each in moving if each.claim in conditions(f, x)])
+                self._use(
+                    inner, {x: point}, [each for each in moving if each.claim in conditions(f, x)]
+                )
             inside = partial(towards, derivative(f, x) * side, order + 1, side)
             return rise(inner, f * side, x, (anchor, point)[::side], inside, is_steep)
 
@@ -216,7 +238,9 @@ class Replay:
             def slope(between: Scope, point: Term) -> None:
                 at(between, point)
                 rise(between, -falling, x, (point, here)[::side], at, is_steep)
-                between.show(above(substituted(between.region, falling, {x: point}) * side, is_steep))
+                between.show(
+                    above(substituted(between.region, falling, {x: point}) * side, is_steep)
+                )
 
             rise(inner, f * side, x, (low, here) if side > 0 else (here, high), slope, is_steep)
             self._close(inner)

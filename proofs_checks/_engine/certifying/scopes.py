@@ -86,7 +86,9 @@ class Scope(Equations):
         return label
 
     def _keep(self, found: Sign | Zero) -> None:
-        key = Fact(found.term, "=") if isinstance(found, Zero) else above(found.term, found.is_strict)
+        key = (
+            Fact(found.term, "=") if isinstance(found, Zero) else above(found.term, found.is_strict)
+        )
         if found.term.is_polynomial:
             self._polynomials.setdefault(key.scaled(), found)
 
@@ -100,14 +102,19 @@ class Scope(Equations):
             if not inner.is_absurd():
                 work(inner)
 
-        blocks = [self.block(lambda x, side=side: case(x, side)) for side in ((node, fact.relation), other)]  # type: ignore[misc]
+        blocks = [
+            self.block(lambda x, side=side: case(x, side))
+            for side in ((node, fact.relation), other)
+        ]  # type: ignore[misc]
         self.say("\n".join([f"destruct (either {lemma}) as [{label} | {label}].", *blocks]))
 
     def is_absurd(self) -> bool:
         """Close the goal, if the facts are shown to contradict each other."""
         if self.region.is_empty:
             with suppress(StuckError):
-                self.say(f"destruct (Rlt_irrefl _ {self.show(above(ZERO, True), searching=False)}).")
+                self.say(
+                    f"destruct (Rlt_irrefl _ {self.show(above(ZERO, True), searching=False)})."
+                )
                 return True
         return False
 
@@ -141,7 +148,9 @@ class Scope(Equations):
             self._showing = outer
         return self._record(fact, label)
 
-    def _shown(self, fact: Fact, node: Node, searching: bool, effort: int) -> tuple[str, ...] | None:
+    def _shown(
+        self, fact: Fact, node: Node, searching: bool, effort: int
+    ) -> tuple[str, ...] | None:
         """Return a proof, and the tactic that takes it if that is not `exact`."""
         if fact.relation == "integer":
             return (self._whole(node),)
@@ -157,15 +166,24 @@ class Scope(Equations):
             self._factor(opposite.term, 1, True)
         if total := self._contradicted(fact, opposite, effort):
             proof, used = total
-            return f"(by_contradiction {lemma} (fun N => absurd_zero {proof} _)); {self.algebra(*used)})", "(refine"
+            return (
+                f"(by_contradiction {lemma} (fun N => absurd_zero {proof} _)); {self.algebra(*used)})",
+                "(refine",
+            )
         return None
 
     def _whole(self, node: Node) -> str:
         kind, *args = node
-        if (fact := Fact(self.paper.terms.get(node, ZERO), "integer")) in self.known and node in self.paper.terms:
+        if (
+            fact := Fact(self.paper.terms.get(node, ZERO), "integer")
+        ) in self.known and node in self.paper.terms:
             return self.known[fact]
         if kind == "number" or node[:2] == ("call", "floor"):
-            return f"(whole_number {args[0]})" if kind == "number" else f"(whole_floor {operand(args[1])})"
+            return (
+                f"(whole_number {args[0]})"
+                if kind == "number"
+                else f"(whole_floor {operand(args[1])})"
+            )
         lemma = {"+": "plus", "*": "mult", "neg": "opp", "pow": f"pow {args[-1]}"}.get(kind)
         if not lemma:
             raise StuckError("it is not shown to be whole")
@@ -186,7 +204,9 @@ class Scope(Equations):
             return Zero(term * multiplier, multiplier, proof)
         for g, k in factors(term.denominator)[1]:
             multipliers.append(self._factor(g, k, True) or self._factor(g, k + 1, True))
-        return _product([Sign(term, fact.relation != ">=", proof), *filter(None, (*shift, *multipliers))])
+        return _product(
+            [Sign(term, fact.relation != ">=", proof), *filter(None, (*shift, *multipliers))]
+        )
 
     def _factor(self, g: Term, k: int, strictly: bool) -> Sign | None:
         """Return g^k or its negative, whichever is shown to be positive or not negative."""
@@ -200,7 +220,10 @@ class Scope(Equations):
             if [each.kind for each in g.atoms] == ["exp"] and list(g.top.values()) == [1]:
                 one = Sign(g, True, properties.sign_of_power(node))
             elif k % 2 == 0 and strictly:
-                one, k = Sign(g * g, True, f"(pos_square {self.show(Fact(g, '!='), searching=False)})"), k // 2
+                one, k = (
+                    Sign(g * g, True, f"(pos_square {self.show(Fact(g, '!='), searching=False)})"),
+                    k // 2,
+                )
             elif k % 2 == 0:
                 one, k = Sign(g * g, False, f"(pow2_ge_0 {operand(node)})"), k // 2
             elif way := self.region.sign(g, strictly):
@@ -218,7 +241,9 @@ class Scope(Equations):
         tactic = f"{proof}; {self.algebra(positive.term, term)})"
         return Sign(term, True, self.have(("<", syntax.ZERO, standard), tactic, "(refine"))
 
-    def _contradicted(self, fact: Fact, opposite: Sign | Zero, effort: int) -> tuple[str, list[Term]] | None:
+    def _contradicted(
+        self, fact: Fact, opposite: Sign | Zero, effort: int
+    ) -> tuple[str, list[Term]] | None:
         for known, hints, most in self._offers(fact, opposite.term, effort):
             signs = [x for x in (opposite, *known, *hints) if isinstance(x, Sign)]
             zeros = [x for x in (opposite, *known) if isinstance(x, Zero)]
@@ -232,13 +257,19 @@ class Scope(Equations):
                     else:
                         own = [zero := zeros[column.zero]]  # type: ignore[list-item]
                         times = self.standard(zero.multiplier * column.multiplier * c)
-                        parts.append(Sign(ZERO, False, f"(zero_mult {operand(times.node)} {zero.proof})"))
+                        parts.append(
+                            Sign(ZERO, False, f"(zero_mult {operand(times.node)} {zero.proof})")
+                        )
                     used += [each.term for each in own] + [column.multiplier]
                 proof = reduce(lambda a, b: f"(pos_plus {a} {b.weak})", parts[1:], parts[0].proof)
-                return proof, used + [raised(x, Fraction(1, self.paper.grain(x))) for x in self._roots]
+                return proof, used + [
+                    raised(x, Fraction(1, self.paper.grain(x))) for x in self._roots
+                ]
         return None
 
-    def _offers(self, fact: Fact, goal: Term, effort: int) -> Iterator[tuple[list[Sign | Zero], list[Sign], int]]:
+    def _offers(
+        self, fact: Fact, goal: Term, effort: int
+    ) -> Iterator[tuple[list[Sign | Zero], list[Sign], int]]:
         """Yield what to combine, with more each time, and the limit on the products."""
         known = list(self._polynomials.values())
         yield [*known, *self._ranges([goal, *(x.term for x in known)])], [], 0
@@ -281,7 +312,9 @@ class Scope(Equations):
                 yield found
 
     def _ranges(self, terms: list[Term]) -> list[Sign | Zero]:
-        found = (x for base, step in units(terms).items() for x in properties.basic(self, base, step))
+        found = (
+            x for base, step in units(terms).items() for x in properties.basic(self, base, step)
+        )
         return list(filter(None, (self._property(*each) for each in found)))
 
     def _property(self, node: Node, relation: str, proof: str) -> Sign | Zero | None:

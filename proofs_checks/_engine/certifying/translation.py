@@ -56,7 +56,10 @@ class Theorem:
 
 
 def theorem_of(statement: Statement) -> Theorem:
-    formulas = [*in_reading_order(map(standard, statement.premises)), standard(statement.conclusion)]
+    formulas = [
+        *in_reading_order(map(standard, statement.premises)),
+        standard(statement.conclusion),
+    ]
     stated: set[Boolean] = set()
     stages = []
     for formula in formulas:
@@ -67,7 +70,9 @@ def theorem_of(statement: Statement) -> Theorem:
 
 def identifier(wish: str, taken: Iterable[str] = ()) -> str:
     """Return a name that Coq reads as one word, as close as may be to the one wished for."""
-    word = "_".join(re.findall(r"[A-Za-z0-9\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9]+", wish.split("\0")[0]))
+    word = "_".join(
+        re.findall(r"[A-Za-z0-9\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9]+", wish.split("\0")[0])
+    )
     word = word[:60] if word[:1].isalpha() else f"x{word[:60]}"
     used = {*taken, *_RESERVED}
     return next(x for n in count() if (x := f"{word}_{n}" if n else word) not in used)
@@ -78,7 +83,7 @@ class Translator:
 
     def __init__(self, statement: Statement) -> None:
         everything = list(parts(statement._formulas))
-        self._ranks = {vector: len(starts) for vector, starts in statement._vectors.items()}
+        self._ranks = statement._vectors
         self._taken = {_head(node) for node in everything if spelled_out(node) is not None}
         self._taken |= {"xlogy", "sinh", "cosh"}  # which the definitions of others use
         self.definitions: dict[str, tuple[int, Node]] = {}
@@ -165,7 +170,11 @@ class Translator:
         below = [("number", scale.q)] * (scale.q != 1)
         for each in factors:
             is_divisor = each.is_Pow and each.exp.is_Rational and each.exp < 0
-            node = self._power(each.base, -each.exp if is_divisor else each.exp) if each.is_Pow else self(each)
+            node = (
+                self._power(each.base, -each.exp if is_divisor else each.exp)
+                if each.is_Pow
+                else self(each)
+            )
             (below if is_divisor else above).append(node)
         first, *others = above or [ONE]
         first = ("neg", first) if scale < 0 and not is_added else first

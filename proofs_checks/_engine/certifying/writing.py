@@ -87,7 +87,11 @@ def _proof(theorem: Theorem, translate: Translator) -> tuple[str, dict[str, str]
         translate.names[each] = paper.name_of(variable(each.name))
     while True:
         paper.is_stale, scope = False, Scope(paper)
-        scope.say(f"red. intros {' '.join(translate.names[x] for x in theorem.variables)}." if theorem.variables else "red.")
+        scope.say(
+            f"red. intros {' '.join(translate.names[x] for x in theorem.variables)}."
+            if theorem.variables
+            else "red."
+        )
         _stages(scope, theorem, translate)
         if not paper.is_stale:
             return scope.written().replace("\n", "\n  "), lemmas.written
@@ -103,7 +107,9 @@ def _stages(scope: Scope, theorem: Theorem, translate: Translator) -> None:
         node: Node = translate(formula)
         if has_ranges:
             goal = Goal(tuple(facts), formula)
-            work = partial(Ranges(translate).follow, place=Place(goal, node, dict(facts)), tree=_tree(goal))
+            work = partial(
+                Ranges(translate).follow, place=Place(goal, node, dict(facts)), tree=_tree(goal)
+            )
         else:
             waiting[:] = logic.taken_in(scope, waiting)
             work = partial(logic.prove, goal=node, waiting=waiting)

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -26,7 +27,7 @@ from proofs_checks._engine.proving.vectors.reduction import by_reduction
 from proofs_checks._engine.shapes import only_instance
 from proofs_checks._engine.witnesses import examine, refutation, refuted_at
 from theory import Statement
-from theory._evaluation import as_exact
+from theory._evaluation import UnsupportedError, as_exact
 from theory._isolation import WorkerError, run_within
 from theory._printing import as_text
 
@@ -34,6 +35,7 @@ from theory._printing import as_text
 PROVERS: tuple[Prover, ...] = (by_solvers, by_rules, by_solvers)
 _FIRST_TURN = 1.0  # seconds for a question, for a prover that has a second turn
 TIMEOUT = 10.0
+_MANY_ENTRIES = 8  # with more, the length of a fixed range is better ignored
 _GRACE_SECONDS = 0.5  # for a prover that is out of time to say so
 
 
@@ -58,7 +60,7 @@ def prove(
         return run_within(timeout + overtime + _GRACE_SECONDS, work)
     except TimeoutError as error:
         return given_up(f"no proof was found: {error}")
-    except OutOfReachError as error:
+    except (OutOfReachError, UnsupportedError) as error:
         return given_up(str(error))
     except (SolverError, WorkerError) as error:
         return settled("error", str(error))
@@ -70,8 +72,12 @@ def _with_vectors(statement: Statement, timeout: float, make_goal: Callable[...,
     check_names(statement)
     if not (instance := only_instance(statement)):
         return by_reduction(statement, deadline)
+    if len(instance.stand_ins) > _MANY_ENTRIES:
+        with suppress(OutOfReachError):
+            if not (attempt := by_reduction(statement, deadline - timeout / 2)).is_open:
+                return attempt
     method = _by_closed_forms if has_closable(instance.statement) else _prove
-    attempt = method(instance.statement, timeout, make_goal)
+    attempt = method(instance.statement, deadline - time.monotonic(), make_goal)
     if (found := attempt.outcome.counterexample) is None:
         return replace(attempt, hints=())
     point = instance.lifted({x: as_exact(found[x.name]) for x in instance.statement.symbols})

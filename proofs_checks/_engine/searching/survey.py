@@ -10,6 +10,8 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from sympy import Tuple
+
 from proofs_checks._engine.proving.attempt import OutOfReachError
 from proofs_checks._engine.proving.smt import admissible_point, counterexample
 from proofs_checks._engine.results import Outcome
@@ -21,6 +23,7 @@ from proofs_checks._engine.witnesses import Assignment, examine, refuted_at, und
 from proofs_checks._notation.numbers import counted
 from theory import Statement
 from theory._precision import working_precision
+from theory._vectors import BINDERS, free
 
 _SMALL = 4  # up to this size no entries are tied
 _LARGE = (5, 6, 8, 12, 20, 32, 64, 128, 256, 1024)
@@ -75,7 +78,7 @@ class Survey:
     def outcome(self, kind: str) -> Outcome:
         statement = self.statement
         if self.refuting is not None:
-            return refuted_at(kind, statement, self.refuting, "the witness is confirmed exactly")
+            return refuted_at(kind, statement, self.refuting, _confirmation(statement))
         if self._undefined is not None:
             return Outcome(kind, "inconclusive", detail=undefined_at(statement, self._undefined, 0))
         if not self._held:
@@ -139,6 +142,14 @@ class Survey:
             point = instance.lifted(explorer.tightest[1])
             if self.admissible is None and examine(self.statement, point) == "holds":
                 self.admissible = point
+
+
+def _confirmation(statement: Statement) -> str:
+    """An index that is also free is most often an Every that was left out."""
+    indices = {k for each in statement._formulas.atoms(*BINDERS) for k in each.bound_symbols}
+    loose = [k for k in statement.symbols if k in indices and k in free(Tuple(*statement.assuming))]
+    hints = (f"; an assumption is about one {k} alone, unless it is inside Every" for k in loose)
+    return "the witness is confirmed exactly" + "".join(hints)
 
 
 def _nothing() -> None:

@@ -22,7 +22,7 @@ from sympy import (
 
 from theory import Every, Statement, binary_entropy, xlogy
 
-p, q, a, b = (IndexedBase(name, real=True) for name in "pqab")
+p, q, a, b, M = (IndexedBase(name, real=True) for name in "pqabM")
 i, j, k = symbols("i j k", integer=True)
 K = Symbol("K", integer=True, positive=True)
 m, t, low, high = symbols("m t low high", real=True)
@@ -53,6 +53,7 @@ kl, closed_kl = total(p[k] * log(p[k] / q[k])), total(xlogy(p[k], p[k] / q[k]))
 entropy, closed_entropy = -total(p[k] * log(p[k])), -total(xlogy(p[k], p[k]))
 collision, mean = total(p[k] ** 2), total(p[k] * a[k])
 distance, overlap = total(Abs(p[k] - q[k])), total(sqrt(p[k] * q[k]))
+least = total(p[k] * Min(a[k], 1 - a[k]))
 chi2 = total((p[k] - q[k]) ** 2 / q[k])
 
 
@@ -206,6 +207,25 @@ LEMMAS = {
     "adagrad": lambda e: (
         (each(a[k] > 0),),
         total(a[k] / sqrt(Sum(a[i], (i, 1, k)))) <= (2 - 300 * e) * sqrt(total(a[k])),
+    ),
+    "brier": lambda e: (
+        (*closed(p), *in_range),
+        total((p[k] - KroneckerDelta(k, j)) ** 2) <= 2 - e,
+    ),
+    "two_entries": lambda e: ((*closed(p), *in_range, i >= 1, i < j), p[i] + p[j] <= 1 - e),
+    "majority": lambda e: ((*closed(p), *in_range, p[j] > S.Half - e), each(p[k] <= p[j])),
+    "mean_cover_hart": lambda e: (
+        (*closed(p), each((a[k] >= 0) & (a[k] <= 1))),
+        (1 + e) * total(2 * p[k] * a[k] * (1 - a[k])) <= 2 * least * (1 - least),
+    ),
+    "exchange": lambda e: ((), Eq(total(total(M[i, k]), i), total(total(M[i, k], i)) + e)),
+    "mixture": lambda e: (
+        (Eq(total(p[k]), 1), each(Eq(total(M[i, k]), 1), i)),
+        Eq(total(total(p[i] * M[i, k], i)), 1 + e),
+    ),
+    "fifty_terms": lambda e: (
+        (),
+        50 * Sum(a[k] ** 2, (k, 1, 50)) + 1 >= (1 + e) * Sum(a[k], (k, 1, 50)) ** 2,
     ),
     "pairs": lambda e: (
         (),

@@ -135,9 +135,8 @@ CLAIMS = (
     BuiltIn(
         "decision.bayes_le_any_rule",
         "The Bayes classifier is optimal. At a point, under any loss, no rule beats the least "
-        "conditional risk r_k, even if it decides class k with probability w_k. The formula is "
-        "the case K = 3.",
-        Proof(*map(statements.bayes_le_any_rule, range(2, 5)), scope="pointwise, K = 2..4"),
+        "conditional risk r[j], even if it decides class k with probability w[k].",
+        Proof(scope="pointwise, every K"),
         *(replace(piece, statement=statements.bayes_risk_le_risk) for piece in _ON_ANY_RULE),
         Property(
             [*costly(SCATTER, STRAYS), (SCATTER, None)],
@@ -145,7 +144,7 @@ CLAIMS = (
             statement=attained(statements.bayes_risk_le_risk),
             scope="the Bayes classifier itself",
         ),
-        statement=statements.bayes_le_any_rule(3),
+        statement=statements.general_bayes_le_any_rule,
         subject=RULES,
         coq={
             "Decision.bayes_le_any_rule": "any K and loss",
@@ -156,13 +155,8 @@ CLAIMS = (
     ),
     BuiltIn(
         "decision.argmin_eq_argmax",
-        "Under the 0-1 loss the classes of least risk are the likeliest ones. The formula is the "
-        "case K = 3.",
-        Proof(*map(statements.argmin_eq_argmax, range(2, 5)), scope="K = 2..4"),
-        Proof(
-            *map(statements.risks_reverse_posterior, range(2, 13)),
-            scope="the risks rank all classes in reverse, K = 2..12",
-        ),
+        "Under the 0-1 loss a class j has least risk exactly when it is a likeliest one.",
+        Proof(scope="every K"),
         Property(
             probability_vectors(max_classes=12),
             observe_bayes_decisions,
@@ -184,7 +178,7 @@ CLAIMS = (
             statement=statements.chosen_iff_likeliest,
             scope=REAL_DATA,
         ),
-        statement=statements.argmin_eq_argmax(3),
+        statement=statements.general_argmin_eq_argmax,
         subject=FREQUENCY_RULES,
         coq={"Decision.argmin_eq_argmax": "any K"},
         pointwise=True,

@@ -113,9 +113,10 @@ _TIGHT = list(
 CLAIMS = (
     BuiltIn(
         "neighbors.cover_hart",
-        "With r = 1 - max p, the risk of 1-NN tends to 1 - sum p_k^2, which lies between r and r "
-        "(2 - K r/(K - 1)). The formula is the case K = 3.",
-        Proof(*map(statements.cover_hart, range(2, 5)), scope="pointwise, K = 2..4"),
+        "With r = 1 - p[j] for a likeliest class j, the risk of 1-NN tends to 1 - sum p[k]^2, "
+        "which lies between r and r (2 - K r/(K - 1)).",
+        Proof(scope="pointwise, every K"),
+        Proof(statements.finite_cover_hart, scope="every finite distribution", timeout=30),
         Property(
             st.tuples(atoms(max_classes=6), st.just(1)),
             observe_limit,
@@ -129,7 +130,7 @@ CLAIMS = (
             statement=statements.cover_hart_is_attained,
             scope="knn_limit_risk, where the upper bound is reached",
         ),
-        statement=statements.cover_hart(3),
+        statement=statements.general_cover_hart,
         coq={
             "Neighbors.cover_hart": "any K",
             "Neighbors.mean_cover_hart": "any K, and the mean over X",

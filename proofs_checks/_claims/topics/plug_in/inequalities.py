@@ -54,6 +54,17 @@ def observe_means(subject: Any, trial: Trial | RealData) -> Values:
     }
 
 
+def observe_points(subject: Any, trial: Trial | RealData) -> Values:
+    points = list(run(subject, trial))
+    return {
+        "n": len(points),
+        "w": [at.mass for at in points],
+        "eta": [at.eta[1] for at in points],
+        "eta_hat": list(map(estimate, points)),
+        "f": [at.decision for at in points],
+    }
+
+
 def observe_disagreements(subject: Any, trial: Trial | RealData) -> Observations:
     for at in run(subject, trial):
         f_star = int(at.eta[1] >= HALF)
@@ -144,9 +155,12 @@ CLAIMS = (
     BuiltIn(
         "plug_in.excess_le_twice_error",
         "The excess risk of a plug-in rule is at most twice the error of its estimate, which may "
-        "be any real number.",
-        Proof(),
+        "be any real number. X has the mass w[x] at each of n points, and f[x] is the decision.",
+        Proof(scope="every finite distribution"),
+        Proof(statements.excess_le_twice_error),
+        on_estimators(observe_points)[0],
         *on_estimators(observe_means, statements.mean_excess_le_twice_error),
+        statement=statements.finite_excess_le_twice_error,
         subject=RULES,
         coq={"PlugIn.excess_le_twice_error": "the mean over X"},
         pointwise=True,
@@ -156,15 +170,14 @@ CLAIMS = (
     ),
     BuiltIn(
         "plug_in.regret_le_loss_gap_times_error",
-        "If decision a is best under the estimate q, then under the posterior p it loses to b at "
-        "most the largest |d_k| times the L1 error of q, where d_k = L(k, a) - L(k, b). The "
-        "formula is the case K = 2. Summing the lemma over the classes gives every K.",
-        Proof(scope="pointwise, K = 2"),
-        Proof(statements.term_le_loss_gap_times_error, scope="one class's term of the sum"),
+        "If decision a is no worse than b under the estimate q, then under the posterior p it "
+        "loses to b at most the largest |L[k, a] - L[k, b]| times the L1 error of q.",
+        Proof(scope="pointwise, every K and loss"),
+        Proof(statements.finite_regret_le_loss_gap_times_error, scope="every finite distribution"),
         *on_estimators(
             observe_regrets, statements.observed_regret_le_loss_gap_times_error, costly=True
         ),
-        statement=statements.regret_le_loss_gap_times_error(2),
+        statement=statements.general_regret_le_loss_gap_times_error,
         subject=RULES,
         coq={
             "PlugIn.regret_le_loss_gap_times_error": "any K and loss",

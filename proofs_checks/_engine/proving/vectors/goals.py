@@ -8,7 +8,7 @@ value, and a step need not show that the facts it adds have one.
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 import sympy as sp
@@ -16,6 +16,7 @@ from sympy.logic.boolalg import Boolean
 
 from proofs_checks._engine.proving.algebra.clock import remembered
 from proofs_checks._engine.proving.attempt import OutOfReachError
+from proofs_checks._engine.proving.sequents import require
 from proofs_checks._notation.text import wrapped
 from theory import Every, Statement
 from theory._trees import assemble, with_args
@@ -53,6 +54,7 @@ def _symbols(formula: sp.Basic) -> frozenset[sp.Symbol]:
 @lru_cache(maxsize=5_000)
 def standard(formula: Any) -> Any:
     """Give each range a binder and a standard index of its own, and multiply the indices out."""
+    require(not any("\0" in x.name for x in free(formula)), "a standard index would capture it")
     return _standard(formula, {})
 
 
@@ -101,7 +103,7 @@ def ends(binder: Any) -> tuple[sp.Expr, sp.Expr]:
 
 
 def in_order(*values: sp.Expr) -> list[Boolean]:
-    pairs = zip(values, values[1:], strict=False)
+    pairs = pairwise(values)
     return [sp.Le(a, b, evaluate=False) for a, b in pairs if not sp.Tuple(a, b).has(sp.oo, -sp.oo)]
 
 

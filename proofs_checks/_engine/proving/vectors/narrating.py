@@ -16,6 +16,7 @@ from proofs_checks._engine.proving.vectors.steps import (
     Numbers,
     Open,
     Split,
+    Swap,
     Termwise,
     Tree,
     Use,
@@ -57,8 +58,9 @@ def lines(goal: Goal, tree: Tree) -> Iterator[str]:
             yield from _shown(f"First, {text(step.fact)}", *branches[0])
         elif isinstance(step, Let):
             yield f"Let {step.symbol} = {text(step.value)}."
-        elif isinstance(step, Split):
-            yield f"Split the range: {text(step.equation)}."
+        elif isinstance(step, Split | Swap):
+            action = "Split the range" if isinstance(step, Split) else "Exchange the sums"
+            yield f"{action}: {text(step.equation)}."
         elif isinstance(step, Use) and isinstance(step.fact, sp.Not):
             yield f"Take {step.index} with {text(branches[0][0].facts[-1])}."
         yield from lines(*branches[-1])

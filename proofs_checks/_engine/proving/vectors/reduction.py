@@ -2,6 +2,7 @@
 
 import time
 
+from proofs_checks._engine.evidence import describe_error
 from proofs_checks._engine.proving.algebra.clock import proving_until, seconds_left
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.attempt import Attempt, given_up, settled
@@ -41,5 +42,7 @@ def by_reduction(statement: Statement, deadline: float) -> Attempt:
         return given_up("the reduction to one term ran out of time")
     except StuckError as error:
         return given_up(f"the reduction to one term cannot take it: {error}")
+    except (ArithmeticError, TypeError, ValueError) as error:  # SymPy's, while guessing
+        return given_up(f"the reduction to one term failed: {describe_error(error)}")
     detail = "reduction to one term, replayed by the checker"
     return Attempt(Outcome("proof", "proved", detail=detail, steps=steps))

@@ -1,4 +1,4 @@
-"""The steps of a proof about vectors. Whatever its fields hold, valid premises make a goal valid."""
+"""The steps of a proof about vectors. Whatever a step holds, valid premises make a goal valid."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -114,7 +114,8 @@ class Open(Step):
         if kind is sp.Implies:
             return [goal.given(args[0]).showing(args[1])]
         if kind is Equivalent:
-            return [goal.given(a).showing(b) for a, b in permutations(args, 2)]
+            sides = args if args[1:] else args * 2  # two that are alike have become one
+            return [goal.given(a).showing(b) for a, b in permutations(sides, 2)]
         require(kind is sp.And, "the claim has no parts")
         return list(map(goal.showing, args))
 
@@ -192,6 +193,56 @@ class Split(Step):
 
 
 @dataclass(frozen=True)
+class Same(Step):
+    """Two entries of a vector are equal if their indices are."""
+
+    first: sp.Indexed
+    second: sp.Indexed
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        a, b = self.first, self.second
+        require(type(a) is type(b) is sp.Indexed and a.base == b.base, "they are of two vectors")
+        return [goal.given(self.fact)]
+
+    @property
+    def fact(self) -> Boolean:
+        pairs = zip(self.first.indices, self.second.indices, strict=True)
+        are_equal = all_of(*(sp.Eq(i, j, evaluate=False) for i, j in pairs))
+        return implies(are_equal, sp.Eq(self.first, self.second, evaluate=False))
+
+
+@dataclass(frozen=True)
+class Swap(Step):
+    """A double sum may be taken in either order, if each of its terms has a value.
+
+    Its ranges have to run forwards, and the inner one must not depend on the outer index.
+    """
+
+    series: sp.Sum
+
+    def premises(self, goal: Goal) -> list[Goal]:
+        outer, inner, term, i, k = self._parts()
+        has_value = bound(
+            Every, bound(Every, sp.Eq(term, term, evaluate=False), k, *inner), i, *outer
+        )
+        are_forwards = all_of(*(x for a, b in (outer, inner) for x in in_order(a - 1, b)))
+        return [goal.showing(are_forwards), goal.showing(has_value), goal.given(self.equation)]
+
+    @property
+    def equation(self) -> Boolean:
+        outer, inner, term, i, k = self._parts()
+        swapped = bound(sp.Sum, bound(sp.Sum, term, i, *outer), k, *inner)
+        return sp.Eq(self.series, swapped, evaluate=False)
+
+    def _parts(self) -> tuple[Any, ...]:
+        i, k = sp.Dummy(integer=True), sp.Dummy(integer=True)
+        require(type(self.series) is sp.Sum, "it is no sum")
+        row = at(self.series, i)
+        require(type(row) is sp.Sum and not sp.Tuple(*ends(row)).has(i), "it is no rectangle")
+        return ends(self.series), ends(row), at(row, k), i, k
+
+
+@dataclass(frozen=True)
 class Termwise(Step):
     """Add up a relation between the terms of some sums, at a new `index` in their common range.
 
@@ -265,4 +316,4 @@ def _times(*factors: Any) -> sp.Expr:
     return sp.Mul(*factors, evaluate=False)
 
 
-STEPS = (Cases, Have, Induction, Let, Numbers, Open, Split, Termwise, Use)
+STEPS = (Cases, Have, Induction, Let, Numbers, Open, Same, Split, Swap, Termwise, Use)

@@ -5,7 +5,12 @@ import sympy as sp
 from proofs_checks._engine.proving.algebra.clock import for_at_most, remembered, seconds_left
 from proofs_checks._engine.proving.vectors.finding.chains import Chain, fresh
 from proofs_checks._engine.proving.vectors.finding.numbers import by_numbers, series_in
-from proofs_checks._engine.proving.vectors.finding.structure import aligned, is_ground, prepared
+from proofs_checks._engine.proving.vectors.finding.structure import (
+    aligned,
+    compared,
+    is_ground,
+    prepared,
+)
 from proofs_checks._engine.proving.vectors.finding.summing import TERM_SECONDS, Summing
 from proofs_checks._engine.proving.vectors.goals import (
     SERIES,
@@ -15,8 +20,9 @@ from proofs_checks._engine.proving.vectors.goals import (
     ends,
     has_every,
     in_order,
+    unknowns,
 )
-from proofs_checks._engine.proving.vectors.steps import Have, Induction, Open, Step, Tree, Use
+from proofs_checks._engine.proving.vectors.steps import Have, Induction, Open, Step, Swap, Tree, Use
 from theory import Every
 from theory._vectors import free, parts, places, replaced
 
@@ -36,14 +42,33 @@ def find(goal: Goal, is_thorough: bool = True) -> Tree | None:
         if isinstance(fact, sp.Or) and has_every(fact) and not set(fact.args) & set(goal.facts):
             tree = _by(Use(fact), chain.goal, is_thorough)
             return tree and chain.closed_by(tree)
-    if tree := by_numbers(chain.goal, 0 if series_in([claim]) else TERM_SECONDS):
-        return chain.closed_by(tree)
+    for each in (chain, compared(chain)):
+        if tree := by_numbers(each.goal, 0 if series_in([claim]) else TERM_SECONDS):
+            return each.closed_by(tree)
     if is_thorough and _is_recursive(goal):
         with for_at_most(seconds_left() / 2):
             if tree := _by_induction(goal):
                 return tree
         chain = _with_logarithms(chain)
-    return Summing(lambda each: find(each, False), is_thorough).show(chain)
+    summing = Summing(lambda each: find(each, False), is_thorough)
+    tree = summing.show(chain)
+    if not tree and is_thorough and (swapped := _with_swaps(chain)) is not chain:
+        return summing.show(swapped)
+    return tree
+
+
+def _with_swaps(chain: Chain) -> Chain:
+    """Move the factors of a sum's term into the sum inside it, and exchange the two."""
+    for each in (x for x in series_in([chain.goal.claim]) if isinstance(x, sp.Sum)):
+        i, k = sp.Dummy(integer=True), sp.Dummy(integer=True)
+        factors = list(sp.Mul.make_args(at(each, i)))
+        inner = [x for x in factors if isinstance(x, sp.Sum) and not sp.Tuple(*ends(x)).has(i)]
+        if len(inner) == 1 and inner[0].has(i):
+            term = sp.Mul(*(at(x, k) if x is inner[0] else x for x in factors), evaluate=False)
+            step = Swap(bound(sp.Sum, bound(sp.Sum, term, k, *ends(inner[0])), i, *ends(each)))
+            if all(sides := [find(x, False) for x in step.premises(chain.goal)[:-1]]):
+                chain = chain.then(step, *filter(None, sides))
+    return chain
 
 
 def _by(step: Step, goal: Goal, is_thorough: bool) -> Tree | None:
@@ -56,12 +81,19 @@ def _by(step: Step, goal: Goal, is_thorough: bool) -> Tree | None:
 
 
 def _is_recursive(goal: Goal) -> bool:
-    """Whether there is a product, or a term that reads another index than its own."""
+    """Whether there is a product, a term that reads another index, or a sum of no vector."""
     everything = sp.Tuple(*goal.facts, goal.claim)
     sums = (each for each in parts(everything) if isinstance(each, sp.Sum))
     is_running = any(not is_ground(end) for each in sums for end in ends(each))
-    is_shifted = any(not (is_ground(x) or x.is_Symbol) for x in places(everything))
-    return is_running or is_shifted or bool(goal.claim.has(sp.Product))
+    is_shifted = any(x.is_Add and not is_ground(x) for x in places(everything))
+    terms = (each.args[0] for each in series_in([goal.claim]))
+    is_counting = any(x.is_Symbol and not is_ground(x) for term in terms for x in unknowns(term))
+    return (
+        is_running
+        or is_shifted
+        or goal.claim.has(sp.Product)
+        or (is_counting and not goal.claim.has(sp.Indexed))
+    )
 
 
 def _by_induction(goal: Goal) -> Tree | None:

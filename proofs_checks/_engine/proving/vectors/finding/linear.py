@@ -1,6 +1,8 @@
 """Guess relations between the terms of some sums, with coefficients that the statement suggests."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
 from itertools import chain, combinations, islice, product
 from typing import Any
 
@@ -65,9 +67,9 @@ def _at_bounds(moments: Moments) -> Iterator[sp.Expr]:
         held = gap.free_symbols & moments.elements
         if len(held) == 1 and (slope := gap.diff(v := held.pop())).is_Rational and slope:
             for term in (x for x in moments.simple if x.has(v) and not x.is_polynomial(v)):
-                limit = term.xreplace({v: sp.expand(v - gap / slope)})
-                if not limit.has(sp.zoo, sp.nan):
-                    yield from (limit - term, term - limit)
+                with suppress(ValueError):  # from a Min or a Max at a pole
+                    limit = term.xreplace({v: sp.expand(v - gap / slope)})
+                    yield from () if limit.has(sp.zoo, sp.nan) else (limit - term, term - limit)
 
 
 def from_the_claim(moments: Moments, goal: Goal) -> Iterator[Vector]:
@@ -76,12 +78,17 @@ def from_the_claim(moments: Moments, goal: Goal) -> Iterator[Vector]:
     constraints = [x for x in stated if len(x) > 1 or sp.S.One not in x][:_MAX_CONSTRAINTS]
     for form in _linear_forms(moments, goal.claim):
         constant, choices = form.get(sp.S.One, sp.S.Zero), []
+        weight = reduce(sp.gcd, form.values()).as_coeff_Mul()[1]
         for each in constraints:
             cancelling = [constant / each[sp.S.One]] if sp.S.One in each else []
-            choices.append(dict.fromkeys([sp.S.Zero, *cancelling, *_MULTIPLIERS]))
+            choices.append(
+                dict.fromkeys([sp.S.Zero, *cancelling, *(weight * x for x in _MULTIPLIERS)])
+            )
         rests = (_less(form, constraints, each) for each in product(*choices))
         ranked = sorted(rests, key=lambda rest: (sp.S.One in rest, len(rest)))
         spread = (x | {sp.S.One: x[1] / moments.count} if 1 in x else x for x in ranked)
+        if moments.is_nested:  # the samples know nothing of the inner sums
+            yield from islice((each for each in ranked if 1 not in each), 2)
         yield from islice((x for x in spread if seems_nonnegative(moments, x)), 2)
 
 

@@ -1,7 +1,7 @@
 """The sums over one range, as a basis in which other terms can be written.
 
-Terms are handled in a *soft* form: SymPy expressions in plain symbols, multiplied out with no regard
-for signs or domains. That is only for guessing. A step is written in the sums as they stand.
+Terms are handled in a *soft* form: SymPy expressions in plain symbols, multiplied out with no
+regard for signs or domains. That is only for guessing. A step has the sums as they stand.
 """
 
 from collections.abc import Iterator
@@ -87,6 +87,11 @@ class Moments:
         for each in sorted(self.terms, key=self._complexity):
             self._enter(each, self.terms[each])
 
+    @property
+    def is_nested(self) -> bool:
+        """Whether a term holds a series that varies with the index."""
+        return any(isinstance(self._nodes.get(each), SERIES) for each in self.elements)
+
     def _complexity(self, series: sp.Sum) -> tuple[bool, int, int]:
         vector = self.vector(self.terms[series])
         return not all(c.is_Rational for c in vector.values()), len(vector), size(series)
@@ -108,7 +113,7 @@ class Moments:
                 value += self._indicator(test) * (self.soft(piece) - value)
             return value
         args = list(map(self.soft, node.args))
-        if self.cut is not None and (gap := kink(node)) is not None:
+        if self.cut is not None and not self.cut.has(node) and (gap := kink(node)) is not None:
             gap, cut = self.soft(gap), self.soft(self.cut)
             if way := next((s for s in (1, -1) if sp.expand(gap - s * cut) == 0), 0):
                 sign = way * (2 * self._indicator(sp.Gt(self.cut, 0, evaluate=False)) - 1)

@@ -1,12 +1,14 @@
 """Steps that lose nothing: take the facts apart, use them at the indices in sight, align ranges."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from itertools import combinations
 from typing import Any
 
 import sympy as sp
 
 from proofs_checks._engine.proving.vectors.finding.chains import Chain, fresh
-from proofs_checks._engine.proving.vectors.finding.numbers import by_numbers, series_in
+from proofs_checks._engine.proving.vectors.finding.numbers import by_numbers, related, series_in
 from proofs_checks._engine.proving.vectors.goals import (
     SERIES,
     Goal,
@@ -16,11 +18,12 @@ from proofs_checks._engine.proving.vectors.goals import (
     unknowns,
     whole,
 )
-from proofs_checks._engine.proving.vectors.steps import Split, Step, Use
+from proofs_checks._engine.proving.vectors.steps import Same, Split, Step, Use
 from theory import Every
 from theory._vectors import free, parts
 
 _MAX_STEPS = 60
+_MAX_COMPARED = 3
 _MAX_WRITTEN_OUT = 6
 
 
@@ -33,6 +36,13 @@ def aligned(chain: Chain) -> Chain:
     """Cut the series so that their ranges agree, and use the facts on the terms that come loose."""
     cut = _taking(chain, _splits)
     return chain if cut is chain else prepared(cut)
+
+
+def compared(chain: Chain) -> Chain:
+    """Say of the claim's entries that two of a vector are equal where their indices are."""
+    entries = (x for x in unknowns(chain.goal.claim) if isinstance(x, sp.Indexed))
+    pairs = [Same(a, b) for a, b in combinations(entries, 2) if a.base == b.base]
+    return reduce(Chain.then, pairs[:_MAX_COMPARED], chain)
 
 
 def _taking(chain: Chain, steps: Callable[[Goal], Iterator[Step]]) -> Chain:
@@ -85,7 +95,9 @@ def _matches(every: Every, seen: list[sp.Indexed], formulas: list[Any]) -> list[
             pairs = zip(pattern.indices, each.indices, strict=True)
             shifts = (whole(b - a + k) for a, b in pairs if k in free(a))
             found += filter(is_ground, shifts)
-    if any(k in free(x) and not isinstance(x, sp.Indexed) for x in unknowns(every.function)):
+    if not found and any(
+        k in free(x) for x in unknowns(every.function) if not isinstance(x, sp.Indexed)
+    ):
         ground = (x for each in formulas if not has_every(each) for x in free(each))
         found += sorted({x for x in ground if x.is_integer} - free(every), key=str)
     return list(dict.fromkeys(found))
@@ -101,8 +113,16 @@ def _splits(goal: Goal) -> Iterator[Step]:
         if is_short(each):
             yield Split(each, last - 1 if whole(last - first) > 0 else last)
         else:
-            inner = (x for x in cuts if x not in (whole(first - 1), last))
+            inner = (
+                x for x in cuts if x not in (whole(first - 1), last) and _may_order(goal, x, last)
+            )
             yield from (Split(each, x) for x in inner)
+
+
+def _may_order(goal: Goal, a: sp.Expr, b: sp.Expr) -> bool:
+    """Whether anything ties two ends together."""
+    tied = related(goal.facts, a, through_sums=False)
+    return a.is_Integer or b.is_Integer or not free(sp.Tuple(a, *tied)).isdisjoint(free(b))
 
 
 def is_short(series: Any) -> bool:
@@ -112,7 +132,7 @@ def is_short(series: Any) -> bool:
 
 def _is_split(equation: sp.Eq) -> bool:
     series, pieces = equation.args
-    if not (isinstance(series, SERIES) and len(pieces.args) == 2):
+    if not (isinstance(series, SERIES) and isinstance(pieces, sp.Add | sp.Mul)):
         return False
     k = sp.Dummy(integer=True)
     alike = (x for x in pieces.args if isinstance(x, SERIES) and at(x, k) == at(series, k))

@@ -11,7 +11,7 @@ from proofs_checks._engine.proving.vectors.finding import linear, tangents, view
 from proofs_checks._engine.proving.vectors.finding.chains import Chain, fresh
 from proofs_checks._engine.proving.vectors.finding.moments import Moments, Vector, is_value
 from proofs_checks._engine.proving.vectors.finding.numbers import by_numbers, series_in
-from proofs_checks._engine.proving.vectors.finding.structure import prepared
+from proofs_checks._engine.proving.vectors.finding.structure import compared, prepared
 from proofs_checks._engine.proving.vectors.finding.tangents import Jensen
 from proofs_checks._engine.proving.vectors.goals import Goal, at, bound, implies
 from proofs_checks._engine.proving.vectors.steps import Cases, Have, Let, Termwise, Tree
@@ -32,7 +32,7 @@ class Summing:
     def show(self, chain: Chain) -> Tree | None:
         start = chain.goal
         seen = []
-        for moments in views.whole_and_apart(start):
+        for moments in views.whole_and_apart(start, is_thorough=self.is_thorough):
             seen.append(moments)
             chain = self._with_signs(chain, moments)
             chain = prepared(self._adding(chain, moments, linear.by_the_facts(moments)))
@@ -49,7 +49,7 @@ class Summing:
                 return tree
         if not self.is_thorough:
             return _finished(chain, TERM_SECONDS)
-        tree = self._by_totals(plain, seen) or self._by_zeros(plain, seen)
+        tree = self._by_totals(plain) or self._by_zeros(plain, seen)
         return tree or self._at_length(start, chain, uses)
 
     def _by_zeros(self, chain: Chain, seen: list[Moments]) -> Tree | None:
@@ -63,17 +63,18 @@ class Summing:
                     return chain.then(Cases(need), tree).closed_by(last)
         return None
 
-    def _by_totals(self, chain: Chain, seen: list[Moments]) -> Tree | None:
+    def _by_totals(self, chain: Chain) -> Tree | None:
         """Use that a term which is never negative is at most its total."""
         start = chain.goal
-        for moments in (each for each in seen if each.apart is None):
+        for moments in views.whole_and_apart(start):
             for term in moments.simple[1:]:
                 if capped := self._capped(chain, moments, term):
-                    again = views.view(capped.goal, list(moments.terms))
-                    capped = self._with_signs(capped, again)
-                    capped = self._adding(capped, again, linear.by_the_facts(again))
-                    capped = self._adding(capped, again, linear.from_the_claim(again, start))
-                    if tree := _finished(capped):
+                    if moments.apart is None:
+                        again = views.view(capped.goal, list(moments.terms))
+                        capped = self._with_signs(capped, again)
+                        capped = self._adding(capped, again, linear.by_the_facts(again))
+                        capped = self._adding(capped, again, linear.from_the_claim(again, start))
+                    if tree := _finished(compared(prepared(capped))):
                         return tree
         return None
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
@@ -17,6 +16,7 @@ from proofs_checks._engine.proving.algebra.clock import remembered
 from proofs_checks._engine.proving.domains import conditions, size
 from proofs_checks._engine.proving.vectors.finding.linear import combined_terms, seems_nonnegative
 from proofs_checks._engine.proving.vectors.finding.moments import Moments
+from proofs_checks._engine.proving.vectors.finding.numbers import series_in
 from proofs_checks._engine.proving.vectors.goals import Goal
 from theory._vectors import replaced
 
@@ -74,13 +74,27 @@ def candidates(moments: Moments, goal: Goal) -> Iterator[Jensen]:
     weights = [w for w in simple if seems_nonnegative(moments, moments.combination(w) or {})]
     whole = [x for x in moments.terms.values() if not x.has(*moments.weights[0].free_symbols)]
     for h in dict.fromkeys([*combined_terms(moments, goal), *reversed(simple[1:]), *whole]):
-        for w, x in permutations(simple, 2):
-            if w in weights and h not in (w, x) and (key := frozenset((h, w, x))) not in seen:
-                if found := _as_function(h / w, x / w, frozenset(moments.elements)):
-                    use = Jensen(moments, found[0] * h, w, x, found[0] * found[1])
-                    if not use.result.has(sp.zoo, sp.nan, sp.I):
-                        seen.add(key)
-                        yield use
+        for w, x in ((w, x) for w in weights for x in simple if len({h, w, x}) == 3):
+            found = _as_function(h / w, x / w, frozenset(moments.elements))
+            if found and (key := frozenset((h, w, x))) not in seen:
+                use = Jensen(moments, found[0] * h, w, x, found[0] * found[1])
+                if not use.result.has(sp.zoo, sp.nan, sp.I):
+                    seen.add(key)
+                    yield use
+    yield from _as_claimed(moments, goal, weights)
+
+
+def _as_claimed(moments: Moments, goal: Goal, weights: list[sp.Expr]) -> Iterator[Jensen]:
+    """Where the claim says H >= f(X) of two means, that may be the f to take."""
+    own = [each for each in series_in([goal.claim]) if each in moments.terms]
+    if len(own) != 2 or not isinstance(goal.claim, sp.Ge | sp.Le) or moments.apart is not None:
+        return
+    gap = moments.soft(goal.claim.gts) - moments.soft(goal.claim.lts)
+    for high, mean in (own, own[::-1]):
+        if (c := gap.diff(moments.soft(high))).is_Rational and c != 0:
+            f = -gap.xreplace({moments.soft(high): 0, moments.soft(mean): T})
+            for w in (x for x in weights if moments.total(moments.combination(x) or {}) == 1):
+                yield Jensen(moments, c * moments.terms[high], w, moments.terms[mean], f)
 
 
 @remembered

@@ -14,11 +14,14 @@ from theory._trees import all_of
 from theory._vectors import free, parts
 
 
-def whole_and_apart(goal: Goal) -> Iterator[Moments]:
+def whole_and_apart(goal: Goal, *, is_thorough: bool = True) -> Iterator[Moments]:
+    """Unless it is thorough, it keeps to the ranges of the claim's own sums, if there are any."""
+    own = {ends(each) for each in series_in([goal.claim])}
+    ranges = [x for x in _by_range(goal) if is_thorough or not own or ends(x[0]) in own]
     entries = unknowns(sp.Tuple(goal.claim, *related(goal.facts, goal.claim)))
     seen = [j for each in entries if isinstance(each, sp.Indexed) for j in each.indices]
-    yield from (view(goal, sums) for sums in _by_range(goal))
-    for sums in _by_range(goal):
+    yield from (view(goal, sums) for sums in ranges)
+    for sums in ranges:
         tested = (
             j for each in parts(sp.Tuple(*sums)) if isinstance(each, TESTS) for j in each.args
         )
