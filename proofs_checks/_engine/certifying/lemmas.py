@@ -1,7 +1,8 @@
 """Search for derivations in which each step can be written in Coq, and keep their lemmas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from proofs_checks._engine.certifying.paper import Paper
 from proofs_checks._engine.certifying.replaying import (
@@ -15,9 +16,12 @@ from proofs_checks._engine.certifying.scopes import Scope
 from proofs_checks._engine.certifying.syntax import text
 from proofs_checks._engine.proving.algebra.facts import Fact
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
+from proofs_checks._engine.proving.algebra.regions import Region
+from proofs_checks._engine.proving.finding import reshaping, simplifying
 from proofs_checks._engine.proving.finding.finder import Finder
+from proofs_checks._engine.proving.finding.moves import Move, functions_in
 from proofs_checks._engine.proving.finding.samples import counterexample
-from proofs_checks._engine.proving.rules import Algebra
+from proofs_checks._engine.proving.rules import Algebra, Boxes
 from proofs_checks._engine.proving.sequents import Derivation, Rule, Sequent, require
 
 _SIDE_BUDGET = 4  # for what a step needs and its premises do not give
@@ -39,7 +43,8 @@ class Lemmas:
         self.written, self._names = {}, {}
 
     def _derive(self, scope: Scope, fact: Fact) -> None:
-        goal = Sequent(scope.region, fact)
+        region = scope.region  # no rule that is written needs to know the integers
+        goal = Sequent(Region(frozenset(x for x in region.facts if x.relation != "integer")), fact)
         if goal not in self._rules:
             is_new = goal not in self._open and goal not in self._hopeless
             require(is_new and len(self._open) < _MAX_SEARCHES, "no lemma shows it")
@@ -52,6 +57,7 @@ class Lemmas:
             finally:
                 self._open.pop()
         use(scope, goal, self._name(goal), {}, searching=False)
+        scope.region = region  # a consequence would only slow later searches
 
     def _name(self, goal: Sequent) -> str:
         if goal not in self._names:
@@ -84,11 +90,23 @@ class _Finder(Finder):
         super().__init__()
         self._lemmas = lemmas
 
+    def _proposed(self, goal: Sequent) -> Iterator[Move]:
+        """A combination reaches less far than Z3, so a goal with functions is made plainer first."""
+        f, usual = goal.claim.term, super()._proposed(goal)
+        if any(each.args and each.variables for each in f.atoms):
+            with suppress(StuckError):
+                yield from simplifying.equations(goal)
+                if goal.claim.is_inequality:
+                    yield from simplifying.known_factors(goal)
+                    yield from islice(usual, 1)
+                    yield from () if functions_in(f) else reshaping.rootless(goal)
+        yield from usual
+
     def _seems_right(self, goal: Sequent, rules: Sequence[Rule]) -> bool:
         return (
             all(map(is_replayable, rules))
             and super()._seems_right(goal, rules)
-            and (not isinstance(rules[0], Algebra) or self._is_written(goal, rules[0]))
+            and (not isinstance(rules[0], Algebra | Boxes) or self._is_written(goal, rules[0]))
         )
 
     def _follow(self, goal: Sequent, rules: Sequence[Rule], budget: int) -> Derivation | None:

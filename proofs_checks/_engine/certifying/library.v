@@ -233,6 +233,9 @@ Proof.
   intros H. pose proof (exp_pos v). pose proof (exp_ineq1 _ H). nra.
 Qed.
 
+Lemma apart_by_exp {u v} : exp u - exp v <> 0 -> u - v <> 0.
+Proof. intros H E. replace u with v in H by lra. lra. Qed.
+
 Definition root (n : nat) (u : R) : R := if Rlt_dec 0 u then exp (ln u / INR (S n)) else 0.
 
 Lemma root_nonneg n u : 0 <= root n u.

@@ -110,7 +110,7 @@ def _by_cases(scope: Scope, goal: Node, waiting: list[Hypothesis]) -> None:
         if ways := _ways(formula):
             return _branching(
                 scope, ways, proof, lambda x, new: again(x, new + waiting[:i] + waiting[i + 1 :])
-            )  # noqa: B023
+            )
     for formula, proof in waiting:
         try:
             _learned(scope, formula, proof)

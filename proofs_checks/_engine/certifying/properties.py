@@ -1,19 +1,28 @@
 """What a certificate may use about the functions: their ranges, tangents and sizes at numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import permutations
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from proofs_checks._engine.certifying import syntax
 from proofs_checks._engine.certifying.equations import Equations
 from proofs_checks._engine.certifying.syntax import ONE, Node, call, minus, operand
+from proofs_checks._engine.proving.algebra import functions
 from proofs_checks._engine.proving.algebra.enclosures import Enclosure, exact
 from proofs_checks._engine.proving.algebra.facts import Fact
 from proofs_checks._engine.proving.algebra.polynomials import Atom, StuckError
-from proofs_checks._engine.proving.algebra.terms import ZERO, Term, exponent_of, fraction, raised
+from proofs_checks._engine.proving.algebra.regions import EVERYWHERE
+from proofs_checks._engine.proving.algebra.terms import (
+    ZERO,
+    Term,
+    exponent_of,
+    fraction,
+    number,
+    raised,
+)
 
 # A formula, its relation to 0, and a proof of that.
 Property = tuple[Node, str, str]
@@ -22,6 +31,7 @@ _PI = syntax.name("PI")
 _SCALE, _SQUARINGS = 2**100, 40  # as in `exp_above`
 _DIGITS = 10**7
 _MAX_POINTS = 6
+_CLOSENESS = 100
 
 
 def basic(script: Equations, function: Atom, step: Fraction) -> Iterator[Property]:
@@ -89,16 +99,30 @@ def _exp_above(x: Fraction, c: Fraction) -> str:
     return f"(exp_above {a} {b} {numbers} ltac:(now vm_compute) ltac:(lra))"
 
 
-def further(script: Equations, terms: Sequence[Term]) -> Iterator[Property]:
-    """Yield the tangents of the exponential at each point in sight, and the signs of waves."""
+def further(
+    script: Equations, terms: Sequence[Term], strictly: bool, centre: Mapping[Atom, arb] | None
+) -> Iterator[Property]:
+    """Yield the signs of waves, and the tangents of the exponential at each point in sight.
+
+    With the `centre` of a box, there are also tangents near the values there.
+    """
     atoms = list(dict.fromkeys(x for term in terms for x in term.atoms))
     exponents = [exponent_of(powers) for term in terms for powers in term.top]
     points = dict.fromkeys([ZERO, *(raised(x) for x in atoms if x.kind == "log"), *exponents])
-    for u, v in permutations(list(points)[:_MAX_POINTS], 2):
+    pairs = [*permutations(list(points)[:_MAX_POINTS], 2)]
+    for u in (each for each in points if each.variables and centre):
+        if (near := _rational_near(Enclosure(centre or {})(u).exp())) is not None:
+            v = functions.log(EVERYWHERE, near)
+            pairs += [(u, v), (v, u)]
+    for u, v in pairs:
         if u.variables or v.variables:
             a, b = script.paper.node(u), script.paper.node(v)
             gap = minus(call("exp", a), ("*", call("exp", b), ("+", ONE, minus(a, b))))
-            if apart := _shown(script, (minus(a, b), "!=")):
+            apart = strictly and _shown(script, (minus(a, b), "!="))
+            if strictly and not apart:
+                apart = _shown(script, (minus(call("exp", a), call("exp", b)), "!="))
+                apart = apart and f"(apart_by_exp {apart})"
+            if apart:
                 yield gap, ">", f"(pos_tangent {operand(a)} {operand(b)} {apart})"
             else:
                 yield gap, ">=", f"(nonneg_tangent {operand(a)} {operand(b)})"
@@ -116,6 +140,13 @@ def further(script: Equations, terms: Sequence[Term]) -> Iterator[Property]:
                 if labels := _shown(script, (angle, relation), (minus(_PI, angle), relation)):
                     yield call("sin", angle), relation, f"({lemma} {labels})"
                     break
+
+
+def _rational_near(value: arb) -> Term | None:
+    if not 1e-6 < value < 1e6:
+        return None
+    near = fraction(exact(value))
+    return number(near.limit_denominator(max(1, int(_CLOSENESS / near))))
 
 
 def _shown(script: Equations, *needs: tuple[Node, str]) -> str | None:

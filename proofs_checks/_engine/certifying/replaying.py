@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, singledispatchmethod
+from typing import Any
+
+from flint import arb, fmpq
 
 from proofs_checks._engine.certifying.calculus import rise
 from proofs_checks._engine.certifying.scopes import Scope
@@ -13,9 +16,13 @@ from proofs_checks._engine.proving.algebra.facts import Fact, above, conditions
 from proofs_checks._engine.proving.algebra.polynomials import Atom, StuckError
 from proofs_checks._engine.proving.algebra.projection import as_polynomial
 from proofs_checks._engine.proving.algebra.terms import Term, raised
+from proofs_checks._engine.proving.rules.boxes import extent
 from proofs_checks._engine.proving.sequents import Rule, Sequent, premises, require
 
 Values = Mapping[Atom, Term]
+
+_BOXED = ("variable", "pi", "exp", "log", "root")
+_MAX_HALVINGS = 6
 
 
 def variables(goal: Sequent) -> list[Atom]:
@@ -58,7 +65,7 @@ def is_replayable(rule: Rule) -> bool:
     if isinstance(rule, rules.Monotone | rules.Concave):
         ends = [rule.anchor] if isinstance(rule, rules.Monotone) else [rule.low, rule.high]
         return None not in ends
-    return not isinstance(rule, rules.Boxes | rules.Induction | rules.Largest)
+    return not isinstance(rule, rules.Induction | rules.Largest)
 
 
 class Replay:
@@ -100,6 +107,32 @@ class Replay:
     @by.register
     def _(self, rule: rules.Algebra, scope: Scope) -> None:
         scope.say(f"exact {scope.show(self.claim, searching=False, effort=rule.effort)}.")
+
+    @by.register
+    def _(self, rule: rules.Boxes, scope: Scope) -> None:
+        """Halve the region until a combination shows the claim, with tangents at the centre."""
+        f = self.claim.term
+        require(all(x.kind in _BOXED for x in f.all_atoms), "it has no tangents at the centre")
+
+        def halved(inner: Scope, box: Any, depth: int = 0) -> None:
+            inner.centre = {x: arb((a + b) / 2) for x, (a, b) in box.items()}
+            with suppress(StuckError):
+                return inner.say(f"exact {inner.show(self.claim, searching=False, effort=1)}.")
+            require(depth < _MAX_HALVINGS, "it needs too many boxes")
+            x = sorted(box)[depth % len(box)]
+            (a, b), cut = box[x], above(raised(x) - sum(box[x]) / 2)
+
+            def half(part: Scope) -> None:
+                ends = ((a + b) / 2, b) if cut in part.known else (a, (a + b) / 2)
+                halved(part, box | {x: ends}, depth + 1)
+
+            return inner.split(cut, half)
+
+        sides = ((x, *extent(self.goal.region, x)) for x in f.variables)
+        halved(
+            scope,
+            {x: ((a * 64).floor() / fmpq(64), (b * 64).ceil() / fmpq(64)) for x, a, b in sides},
+        )
 
     @by.register
     def _(self, rule: rules.Cases, scope: Scope) -> None:

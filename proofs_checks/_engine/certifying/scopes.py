@@ -7,13 +7,15 @@ from functools import reduce
 from itertools import combinations
 from typing import Any, NamedTuple, Self
 
+from flint import arb
+
 from proofs_checks._engine.certifying import properties, syntax
 from proofs_checks._engine.certifying.combinations import contradiction, squares, units
 from proofs_checks._engine.certifying.equations import Equations, opposite_of
 from proofs_checks._engine.certifying.paper import Paper
 from proofs_checks._engine.certifying.syntax import Node, operand
 from proofs_checks._engine.proving.algebra.facts import Fact, above
-from proofs_checks._engine.proving.algebra.polynomials import StuckError, content
+from proofs_checks._engine.proving.algebra.polynomials import Atom, StuckError, content
 from proofs_checks._engine.proving.algebra.regions import EVERYWHERE
 from proofs_checks._engine.proving.algebra.terms import ONE, ZERO, Term, factors, raised
 
@@ -64,6 +66,7 @@ class Scope(Equations):
         self._properties: dict[Node, Sign | Zero | None] = {}
         self._assumed: list[Fact] = []
         self.taken: list[str] = []  # the hypotheses that need not be learned again
+        self.centre: dict[Atom, arb] | None = None  # of the box that the facts describe
         self._is_gathering = False
         self._showing: tuple[Fact, ...] = ()
 
@@ -278,7 +281,11 @@ class Scope(Equations):
             signs = [self._factor(g, k, fact.relation != ">=") for g, k in found]
             if all(signs):
                 yield [_product(list(filter(None, signs)))], [], 0
-        if fact.term.variables and self.region.decide(fact, True, effort) == "sat":
+        if (
+            fact.term.variables
+            and not self.centre
+            and self.region.decide(fact, True, effort) == "sat"
+        ):
             return
         near = [x for x in known if set(x.term.all_atoms) <= set(goal.all_atoms)]
         linked = [x for x in known if x.term.variables & goal.variables or not goal.variables]
@@ -288,17 +295,20 @@ class Scope(Equations):
             yield some, [], COLUMNS[effort]
             hints = [self._factor(each, 2, False) for each in squares(goal, units(terms))]
             yield some, list(filter(None, hints)), COLUMNS[effort]
-            if curved := self._curved(terms):
+            if curved := self._curved(terms, fact.relation != ">="):
                 some += [*curved, *self._ranges([each.term for each in curved])]
                 yield some, [], COLUMNS[effort]
 
-    def _curved(self, terms: list[Term]) -> list[Sign | Zero]:
+    def _curved(self, terms: list[Term], strictly: bool) -> list[Sign | Zero]:
         """Return more about the functions. What that needs has to be shown without it."""
         if self._is_gathering:
             return []
         self._is_gathering = True
         try:
-            found = [self._property(*each) for each in properties.further(self, terms)]
+            found = [
+                self._property(*each)
+                for each in properties.further(self, terms, strictly, self.centre)
+            ]
             return [*filter(None, found), *self._ordered_roots(terms[0])]
         finally:
             self._is_gathering = False

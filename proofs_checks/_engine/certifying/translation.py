@@ -20,7 +20,7 @@ from proofs_checks._engine.proving.domains import conditions, in_reading_order, 
 from proofs_checks._engine.proving.meanings import U, V
 from proofs_checks._engine.proving.vectors.goals import standard
 from theory import Every, Statement
-from theory._trees import with_args
+from theory._trees import assemble, with_args
 from theory._vectors import BINDERS, parts, unfolded
 
 _CALLS = {
@@ -56,16 +56,27 @@ class Theorem:
 
 
 def theorem_of(statement: Statement) -> Theorem:
-    formulas = [
-        *in_reading_order(map(standard, statement.premises)),
-        standard(statement.conclusion),
-    ]
+    *premises, conclusion = (
+        standard(_counted_out(each)) for each in (*statement.premises, statement.conclusion)
+    )
+    formulas = [*in_reading_order(premises), conclusion]
     stated: set[Boolean] = set()
     stages = []
     for formula in formulas:
         stages.append((formula, tuple(x for x in conditions(formula) if x not in stated)))
         stated.update(stages[-1][1])
     return Theorem(tuple(stages), (*statement.symbols, *statement._vectors))
+
+
+def _counted_out(node: Any) -> Any:
+    """Write a harmonic number as a sum, and a factorial as a product."""
+    if not node.has(sp.harmonic, sp.factorial):
+        return node
+    args, k = list(map(_counted_out, node.args)), sp.Dummy(integer=True)
+    if isinstance(node, sp.harmonic | sp.factorial) and len(args) == 1:
+        kind, term = (sp.Sum, 1 / k) if isinstance(node, sp.harmonic) else (sp.Product, k)
+        return assemble(kind, [term, sp.Tuple(k, 1, *args)], {"is_commutative": True})
+    return with_args(node, args)
 
 
 def identifier(wish: str, taken: Iterable[str] = ()) -> str:

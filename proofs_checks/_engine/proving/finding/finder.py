@@ -63,11 +63,14 @@ class Finder:
             self._failed[goal] = budget
         return found
 
+    def _proposed(self, goal: Sequent) -> Iterator[Move]:
+        return moves(goal)
+
     def _try_moves(self, goal: Sequent, budget: int) -> Derivation | None:
         """Each move that was worth a try and failed makes the later ones dearer."""
         tried: set[tuple[Rule, ...]] = set()
         if goal not in self._moves:
-            self._moves[goal] = tee(moves(goal), 1)[0]
+            self._moves[goal] = tee(self._proposed(goal), 1)[0]
         for move in copy(self._moves[goal]):
             if (left := budget - move.cost) < 0:
                 self._was_short = True

@@ -22,7 +22,16 @@ from proofs_checks._engine.proving.vectors.goals import (
     in_order,
     unknowns,
 )
-from proofs_checks._engine.proving.vectors.steps import Have, Induction, Open, Step, Swap, Tree, Use
+from proofs_checks._engine.proving.vectors.steps import (
+    Have,
+    Induction,
+    Open,
+    Split,
+    Step,
+    Swap,
+    Tree,
+    Use,
+)
 from theory import Every
 from theory._vectors import free, parts, places, replaced
 
@@ -42,8 +51,9 @@ def find(goal: Goal, is_thorough: bool = True) -> Tree | None:
         if isinstance(fact, sp.Or) and has_every(fact) and not set(fact.args) & set(goal.facts):
             tree = _by(Use(fact), chain.goal, is_thorough)
             return tree and chain.closed_by(tree)
+    is_plain = not series_in([claim]) or any(isinstance(x.step, Split) for x in chain.links)
     for each in (chain, compared(chain)):
-        if tree := by_numbers(each.goal, 0 if series_in([claim]) else TERM_SECONDS):
+        if tree := by_numbers(each.goal, TERM_SECONDS * is_plain):
             return each.closed_by(tree)
     if is_thorough and _is_recursive(goal):
         with for_at_most(seconds_left() / 2):
@@ -100,9 +110,9 @@ def _by_induction(goal: Goal) -> Tree | None:
     """Show the claim for each m up to n, in the place of n, with the facts as they are."""
     m, counted = fresh(goal, "mnl"), free(sp.Tuple(*places(goal.claim))) & free(goal.claim)
     for n in sorted(counted, key=str):
-        starts = (
-            x for x in map(sp.Integer, (2, 1, 0)) if by_numbers(goal.showing(*in_order(x, n)))
-        )
+        stated = {x for each in goal.facts if free(each) == {n} for x in each.atoms(sp.Integer)}
+        least = sorted({sp.S.Zero, sp.S.One, *stated, *(x + 1 for x in stated)}, reverse=True)
+        starts = (x for x in least if by_numbers(goal.showing(*in_order(x, n))))
         if (start := next(starts, None)) is not None:
             every = bound(Every, replaced(goal.claim, {n: m}), m, start, n)
             if shown := _by(Induction(m), goal.showing(every), False):
