@@ -34,7 +34,7 @@ chosen, posterior, largest = symbols("chosen posterior largest", real=True)
 risk_eq_mean_conditional_risk = Statement((), Eq(risk, mean_conditional_risk))
 
 _p, _r, _w = vectors("p r w")
-_i, _j, _k = *symbols("i j", integer=True), CLASS
+(_i, _j), _k = symbols("i j", integer=True), CLASS
 _rivals = (_i, *CLASSES[1:])
 _own_risk, _rival_risk = (Sum((1 - KroneckerDelta(x, _k)) * _p[_k], CLASSES) for x in (_j, _i))
 

@@ -103,7 +103,8 @@ def _regret(a: Expr, b: Expr, p: Expr, q: Expr) -> tuple[Basic, Expr, Expr]:
     return assumed, Sum(d * p, CLASSES), Sum(abs(p - q), CLASSES)
 
 
-_assumed, _lost, _error = _regret(*symbols("a b", integer=True), _p[_k], _q[_k])
+_a, _b = symbols("a b", integer=True)
+_assumed, _lost, _error = _regret(_a, _b, _p[_k], _q[_k])
 general_regret_le_loss_gap_times_error = Statement(
     _assumed.args, _lost <= regret_bound(loss_gap, _error)
 )

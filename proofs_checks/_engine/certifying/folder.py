@@ -44,7 +44,7 @@ def paths_in(folder: StrPath, names: Iterable[str]) -> dict[str, Path]:
 
 
 def certify(name: str, statement: Statement, path: Path, timeout: float | None) -> Outcome:
-    """The scope of the outcome is the file, if one was written. A timeout only lengthens a limit."""
+    """The outcome's scope is the file, if one was written. A timeout only lengthens a limit."""
     writing, checking = (max(each, timeout or 0) for each in (WRITING_SECONDS, CHECKING_SECONDS))
     if statement.conclusion is sympy.true:
         return _unwritten("SymPy turned the conclusion into True, which leaves nothing to check")

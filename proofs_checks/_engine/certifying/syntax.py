@@ -9,6 +9,7 @@ from typing import Any
 # binder as ("call", "sum", first, last, ("fun", index, body)), or one of the operators below.
 Node = tuple[Any, ...]
 
+AND, OR = "/\\", "\\/"
 RELATIONS = ("<", "<=", ">", ">=", "=", "<>")
 # Coq's levels: the operator's own, and the loosest that its left and its right operand may have.
 _INFIX = {
@@ -17,14 +18,12 @@ _INFIX = {
     "+": (50, 50, 49),
     "-": (50, 50, 49),
     **dict.fromkeys(RELATIONS, (70, 69, 69)),
-    "/\\": (80, 79, 80),
-    "\\/": (85, 79, 85),
+    AND: (80, 79, 80),
+    OR: (85, 79, 85),
     "<->": (95, 79, 79),
     "->": (99, 85, 99),
 }
 _PREFIX = {"neg": ("- ", 35, 30), "inv": ("/ ", 35, 30), "not": ("~ ", 75, 10)}
-
-TRUE, FALSE = ("name", "True"), ("name", "False")
 
 
 def name(identifier: str) -> Node:
@@ -42,7 +41,7 @@ def number(value: Any) -> Node:
     return top if value.denominator == 1 else ("*", top, ("inv", ("number", value.denominator)))
 
 
-ZERO, ONE = number(0), number(1)
+ZERO, ONE, TRUE, FALSE = number(0), number(1), name("True"), name("False")
 
 
 def minus(a: Node, b: Node) -> Node:
@@ -57,7 +56,7 @@ def power(base: Node, n: int) -> Node:
 
 def joined(operator: str, operands: Iterable[Node], empty: Node) -> Node:
     nodes = list(operands)
-    if operator in "+*":
+    if operator in ("+", "*"):
         return reduce(lambda a, b: (operator, a, b), nodes) if nodes else empty
     return reduce(lambda b, a: (operator, a, b), reversed(nodes)) if nodes else empty
 

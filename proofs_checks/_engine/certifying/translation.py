@@ -1,7 +1,8 @@
 """Say in Coq what a statement says. Whatever is not listed here is refused.
 
-Coq's functions have values everywhere: 1/0 and ln 0 are 0. So the theorem also states the conditions
-under which each part has its usual value. All numbers are real, and `whole` marks the integers.
+Coq's functions have values everywhere: 1/0 and ln 0 are 0. So the theorem also states the
+conditions under which each part has its usual value. All numbers are real, and `whole` marks the
+integers.
 """
 
 import re
@@ -28,7 +29,7 @@ _CALLS = {
     **{sp.Abs: "Rabs", sp.floor: "floor"},
 }
 _BINDERS = {sp.Sum: "sum", sp.Product: "product", Every: "every"}
-_CONNECTIVES = {sp.And: "/\\", sp.Or: "\\/", sp.Implies: "->", Equivalent: "<->"}
+_CONNECTIVES = {sp.And: syntax.AND, sp.Or: syntax.OR, sp.Implies: "->", Equivalent: "<->"}
 _RELATIONS = {"==": "=", "!=": "<>"}
 _MAX_EXPONENT = 1000
 _U, _V = name("u"), name("v")

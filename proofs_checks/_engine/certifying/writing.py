@@ -6,19 +6,19 @@ from functools import partial
 
 from sympy.logic.boolalg import Boolean
 
-from proofs_checks._engine.certifying import logic
-from proofs_checks._engine.certifying.lemmas import Lemmas
+from proofs_checks._engine.certifying.following import logic
+from proofs_checks._engine.certifying.following.lemmas import Lemmas
+from proofs_checks._engine.certifying.following.logic import Hypothesis
+from proofs_checks._engine.certifying.following.ranges import Place
 from proofs_checks._engine.certifying.library import library, needed
-from proofs_checks._engine.certifying.logic import Hypothesis
-from proofs_checks._engine.certifying.paper import Paper
-from proofs_checks._engine.certifying.ranges import Place, Ranges
-from proofs_checks._engine.certifying.scopes import Scope
-from proofs_checks._engine.certifying.syntax import Node, name, text
+from proofs_checks._engine.certifying.showing.paper import Paper
+from proofs_checks._engine.certifying.showing.scopes import Scope
+from proofs_checks._engine.certifying.syntax import name, text
 from proofs_checks._engine.certifying.translation import Theorem, Translator, theorem_of
 from proofs_checks._engine.proving.algebra.clock import proving_until, remembered, seconds_left
+from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.algebra.terms import variable
 from proofs_checks._engine.proving.reading import check_names
-from proofs_checks._engine.proving.sequents import require
 from proofs_checks._engine.proving.vectors.finding.finder import find
 from proofs_checks._engine.proving.vectors.finding.trimming import trimmed
 from proofs_checks._engine.proving.vectors.goals import Goal
@@ -26,7 +26,7 @@ from proofs_checks._engine.proving.vectors.steps import Tree
 from theory import Statement
 from theory._vectors import BINDERS
 
-THEOREM = "certificate"
+_VOCABULARY = ("whole", "holds", "every", "floor", "folded", "over", "sum", "product")
 _X_LN_X = 1, ("*", name("u"), ("call", "ln", name("u")))
 
 
@@ -41,20 +41,17 @@ def certificate(title: str, statement: Statement, seconds: float) -> str:
     above = needed(stated + defined, {x: library()[x] for x in _VOCABULARY})
     below = needed(proof, {**library(), **lemmas})
     blocks = [
-        f"(** {_as_comment(title)}\n\n    Check it with coqc. It needs only Coq's standard library. *)",
+        f"(** {_as_comment(title)}\n\n    Check it with coqc. It needs no other file. *)",
         "From Coq Require Import Reals.\nOpen Scope R_scope.",
         *above.values(),
         defined,
         f"(** * The theorem *)\n\n{stated}",
         "(** * The proof *)\n\nFrom Coq Require Import Lra Lia.\nFrom Coq Require Machin.",
         *(block for key, block in below.items() if key not in above),
-        f"Theorem {THEOREM} : statement.\nProof.\n  {proof}\nQed.",
-        f"Print Assumptions {THEOREM}.",
+        f"Theorem certificate : statement.\nProof.\n  {proof}\nQed.",
+        "Print Assumptions certificate.",
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-_VOCABULARY = ("whole", "holds", "every", "floor", "folded", "over", "sum", "product")
 
 
 def _as_comment(words: str) -> str:
@@ -87,50 +84,43 @@ def _proof(theorem: Theorem, translate: Translator) -> tuple[str, dict[str, str]
         translate.names[each] = paper.name_of(variable(each.name))
     while True:
         paper.is_stale, scope = False, Scope(paper)
-        scope.say(
-            f"red. intros {' '.join(translate.names[x] for x in theorem.variables)}."
-            if theorem.variables
-            else "red."
-        )
+        scope.say("".join(["red.", *(f" intro {translate.names[x]}." for x in theorem.variables)]))
         _stages(scope, theorem, translate)
         if not paper.is_stale:
-            return scope.written().replace("\n", "\n  "), lemmas.written
+            return scope.written(), lemmas.written
         lemmas.forget_the_texts()
 
 
 def _stages(scope: Scope, theorem: Theorem, translate: Translator) -> None:
     facts: dict[Boolean, Hypothesis] = {}
-    has_ranges = any(formula.has(*BINDERS) for formula, _ in theorem.stages)
     waiting: list[Hypothesis] = []
+    has_ranges = any(formula.has(*BINDERS) for formula, _ in theorem.stages)
 
     def shown(formula: Boolean) -> str:
-        node: Node = translate(formula)
+        node, goal = translate(formula), Goal(tuple(facts), formula)
         if has_ranges:
-            goal = Goal(tuple(facts), formula)
-            work = partial(
-                Ranges(translate).follow, place=Place(goal, node, dict(facts)), tree=_tree(goal)
+            label = scope.have_by(
+                node, Place(translate, goal, _tree(goal), node, dict(facts)).follow
             )
         else:
             waiting[:] = logic.taken_in(scope, waiting)
-            work = partial(logic.prove, goal=node, waiting=waiting)
-        label = scope.have_by(node, work)
+            label = scope.have_by(node, partial(logic.prove, goal=node, waiting=waiting))
         facts.setdefault(formula, (node, label))
         return label
 
     for formula, needs in theorem.stages[:-1]:
         for each in needs:
             scope.say(f"refine (conj {shown(each)} _).")
-        scope.say(f"intro {(label := scope.paper.label())}.")
-        facts.setdefault(formula, (translate(formula), label))
-        waiting.append(facts[formula])
+        waiting.append(logic.intro(scope, translate(formula)))
+        facts.setdefault(formula, waiting[-1])
     conclusion, needs = theorem.stages[-1]
-    *labels, last = [*map(shown, needs), shown(conclusion)][-1:] + [facts[x][1] for x in needs]
+    values = list(map(shown, needs))
+    *labels, last = shown(conclusion), *values
     scope.say(f"exact {''.join(f'(conj {x} ' for x in labels)}{last}{')' * len(labels)}.")
 
 
 @remembered
 def _tree(goal: Goal) -> Tree:
-    tree = find(goal)
-    require(tree, "no reduction to one term shows it")
-    assert tree is not None
+    if not (tree := find(goal)):
+        raise StuckError("no reduction to one term shows it")
     return trimmed(goal, tree, time.monotonic() + seconds_left() / 4)

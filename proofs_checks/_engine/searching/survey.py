@@ -68,11 +68,13 @@ class Survey:
         for sizes, share in ((small, 0.04), (large, 0.015), (small, 0.12)):
             passed = _SMALL
             for size in sizes:
-                yield self._try(size, effort * share)
+                self._try(size, effort * share)
+                yield
                 passed = size if size < self._failing else passed
             while sizes is large and passed + 1 < self._failing < float("inf"):
                 middle = int(passed + self._failing) // 2
-                yield self._try(middle, effort * share)
+                self._try(middle, effort * share)
+                yield
                 passed = middle if middle < self._failing else passed
 
     def outcome(self, kind: str) -> Outcome:

@@ -54,7 +54,7 @@ def goals(statement: Statement) -> list[Goal]:
     check_names(statement)
     premises, conclusion = list(map(standard, statement.premises)), standard(statement.conclusion)
     later = sorted((x for x in premises if any(True for _ in _on_terms(x))), key=_size)
-    known, found = Goal(tuple(x for x in premises if x not in later), conclusion), []
+    known, found = Goal(tuple(x for x in premises if x not in later), conclusion), list[Goal]()
     for formula in later:
         found += map(known.showing, _on_terms(formula))
         known = known.given(formula)

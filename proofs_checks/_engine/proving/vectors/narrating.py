@@ -48,11 +48,11 @@ def lines(goal: Goal, tree: Tree) -> Iterator[str]:
         yield "Take any {} from {} to {}.".format(step.index, *map(text, ends(goal.claim)))
         yield from lines(*branches[0])
     elif isinstance(step, Open | Cases) or (isinstance(step, Use) and isinstance(step.fact, sp.Or)):
-        for premise, branch in branches:
+        for premise, proof in branches:
             news = " and ".join(text(x) for x in premise.facts if x not in goal.facts)
             claim = "" if premise.claim in (goal.claim, sp.false) else f"show {text(premise.claim)}"
             head = ", and ".join(filter(None, (news and f"suppose {news}", claim))) or "suppose so"
-            yield from _shown(head[0].upper() + head[1:], premise, branch)
+            yield from _shown(head[0].upper() + head[1:], premise, proof)
     else:
         if isinstance(step, Have):
             yield from _shown(f"First, {text(step.fact)}", *branches[0])

@@ -287,7 +287,7 @@ class Termwise(Step):
     @property
     def results(self) -> list[Boolean]:
         below = sp.Le(self.term, self.total, evaluate=False)
-        each = implies(*self.others, below) if self.others else below
+        each = implies(self.others[0], below) if self.others else below
         return [
             self.relation(self.total, 0, evaluate=False),
             bound(Every, each, self.index, *ends(self.sums[0][1])),

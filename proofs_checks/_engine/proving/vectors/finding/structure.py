@@ -89,7 +89,7 @@ def is_ground(index: sp.Expr) -> bool:
 
 def _matches(every: Every, seen: list[sp.Indexed], formulas: list[Any]) -> list[sp.Expr]:
     """Return the indices at which the fact is about an entry in sight."""
-    k, found = every.bound_symbols[0], []
+    k, found = every.bound_symbols[0], list[sp.Expr]()
     for pattern in _entries([every.function]):
         for each in (x for x in seen if x.base == pattern.base):
             pairs = zip(pattern.indices, each.indices, strict=True)

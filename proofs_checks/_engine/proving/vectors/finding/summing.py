@@ -59,7 +59,7 @@ class Summing:
             need = moments.hard(sp.Gt(total, 0, evaluate=False))
             if series_in([need]) and (last := by_numbers(chain.goal.given(need))):
                 failing = self._vanishing(chain, need, moments, [term, *moments.simple[1:]])
-                if tree := failing and _finished(failing):
+                if failing and (tree := _finished(failing)):
                     return chain.then(Cases(need), tree).closed_by(last)
         return None
 
@@ -95,7 +95,7 @@ class Summing:
         self, chain: Chain, step: Termwise | None, seconds: float = TERM_SECONDS
     ) -> Chain | None:
         if step is None or step.results[0] in chain.goal.facts:
-            return step and chain
+            return chain if step else None
         length, term, _ = step.premises(chain.goal)
         if not (side := by_numbers(length)):
             return None
@@ -103,7 +103,7 @@ class Summing:
             tree = self.find(term) if self.is_thorough else None
         else:
             tree = _finished(prepared(Chain(term)), seconds)
-        return tree and chain.then(step, side, tree).without(step.results[1])
+        return chain.then(step, side, tree).without(step.results[1]) if tree else None
 
     def _adding(self, chain: Chain, moments: Moments, terms: Iterable[Vector]) -> Chain:
         for each in terms:
@@ -135,7 +135,7 @@ class Summing:
             case = implies(at(each, step.index).args[0], case)
         fact = bound(Every, case, step.index, *moments.range)
         tree = self.find(summed.goal.given(each).showing(fact))
-        return tree and summed.then(Have(fact), tree)
+        return summed.then(Have(fact), tree) if tree else None
 
     def _by_tangents(self, chain: Chain, uses: Sequence[Jensen], seconds: float = 0) -> Tree | None:
         """See first whether the bounds would do, and only then show them."""
@@ -151,8 +151,9 @@ class Summing:
                 chain = chain.then(Have(need), tree)
                 continue
             failing = self._vanishing(chain, need, use.moments, [term, use.h, use.w, use.x])
-            tree = failing and (_finished(failing) or self._applying(failing, others, seconds))
-            if not tree:
+            if not (
+                failing and (tree := _finished(failing) or self._applying(failing, others, seconds))
+            ):
                 return None
             chain = chain.then(Cases(need), tree)
         tree = self._tangent(chain.goal.showing(use.result), use)
@@ -166,11 +167,12 @@ class Summing:
         Then the term is 0 at each index, which may settle the signs of the others.
         """
         chain = Chain(Cases(need).premises(chain.goal)[0])
-        capped = self._capped(chain, moments, terms[0], 0)
-        for each in dict.fromkeys(terms) if capped else ():
+        if not (capped := self._capped(chain, moments, terms[0], 0)):
+            return None
+        for each in dict.fromkeys(terms):
             steps = (moments.step(moments.combination(each) or {}, x) for x in (sp.Eq, sp.Ge))
             capped = next(filter(None, (self._added(capped, step) for step in steps)), capped)
-        return capped and capped.keeping(
+        return capped.keeping(
             x for x in capped.goal.facts if x in chain.goal.facts or not isinstance(x, Every)
         )
 
@@ -183,7 +185,9 @@ class Summing:
             chain = _having(chain, need)
         step = moments.step(moments.combination(use.above_tangent(t)) or {}, sp.Ge)
         summed = self._added(chain.without(meaning), step, _LAST_SECONDS)  # it holds for any t
-        return summed and _finished(summed.keeping([meaning, *summed.goal.facts]), TERM_SECONDS)
+        if not summed:
+            return None
+        return _finished(summed.keeping([meaning, *summed.goal.facts]), TERM_SECONDS)
 
 
 def _having(chain: Chain, fact: Boolean) -> Chain:

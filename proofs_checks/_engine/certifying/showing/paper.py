@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from proofs_checks._engine.certifying import syntax
+from proofs_checks._engine.certifying.showing.values import Gap
 from proofs_checks._engine.certifying.syntax import ONE, ZERO, Node, call, joined, name
 from proofs_checks._engine.certifying.translation import identifier
 from proofs_checks._engine.proving.algebra.facts import Fact
@@ -17,11 +18,11 @@ _MAX_GRAIN = 120
 
 
 class Paper:
-    """To `field`, exp(x/2) and exp(x) are unrelated. So all powers of an `exp` or a root are written
-    as whole powers of one, whose denominator is its *grain*. When a grain gets finer, what has been
-    written `is_stale`.
+    """Variables end in a prime, which no name of Coq's or of the library does.
 
-    Variables end in a prime, which no name of Coq's or of the library does.
+    To `field`, exp(x/2) and exp(x) are unrelated. So all powers of an `exp` or of a root are
+    written as whole powers of one, whose denominator is its *grain*. When a grain gets finer, what
+    has been written `is_stale`.
     """
 
     derive: Callable[[Any, Fact], None]  # has a scope learn a fact by a search of its own
@@ -89,13 +90,4 @@ class Paper:
         return syntax.power(unit, int(exponent * grain))
 
     def formula(self, fact: Fact) -> Node:
-        return compared(self.node(fact.term), fact.relation)
-
-
-def compared(node: Node, relation: str) -> Node:
-    """Return the formula that a node stands in a fact's relation to 0."""
-    if relation == "integer":
-        return call("whole", node)
-    if relation in (">", ">="):
-        return (relation.replace(">", "<"), ZERO, node)
-    return ("=" if relation == "=" else "<>", node, ZERO)
+        return Gap(self.node(fact.term), fact.relation).formula

@@ -1,11 +1,22 @@
 """Compare a term's values at two points, by the sign of its derivative between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from proofs_checks._engine.certifying import syntax
-from proofs_checks._engine.certifying.scopes import Scope
-from proofs_checks._engine.certifying.syntax import ONE, ZERO, Node, call, minus, operand, put
+from proofs_checks._engine.certifying.showing.scopes import Scope
+from proofs_checks._engine.certifying.showing.values import Gap
+from proofs_checks._engine.certifying.syntax import (
+    ONE,
+    ZERO,
+    Node,
+    applied,
+    call,
+    minus,
+    operand,
+    put,
+)
 from proofs_checks._engine.proving.algebra.calculus import substituted
+from proofs_checks._engine.proving.algebra.facts import Relation
 from proofs_checks._engine.proving.algebra.polynomials import Atom, StuckError
 from proofs_checks._engine.proving.algebra.terms import Term, coefficients, raised
 
@@ -14,44 +25,35 @@ Inside = Callable[[Scope, Term], None]
 
 
 def rise(
-    scope: Scope, f: Term, x: Atom, ends: tuple[Term, Term], inside: Inside, strictly: bool = False
+    scope: Scope, f: Term, x: Atom, ends: Sequence[Term], inside: Inside, strictly: bool
 ) -> None:
-    """Learn that f is no smaller at the later end than at the earlier, which is shown to be below."""
-    paper, variable = scope.paper, scope.paper.name_of(x)
+    """Learn that f is no smaller at the second end than at the first, which is shown to be less."""
+    paper, variable, t = scope.paper, scope.paper.name_of(x), scope.paper.new_variable("t")
     node, (a, b) = _continuous_form(scope, f, x, ends), map(paper.node, ends)
-    relation, t = ">" if strictly else ">=", paper.new_variable("t")
-    point, function = paper.node(raised(t)), operand(("fun", variable, node))
+    point, function = paper.node(raised(t)), ("fun", variable, node)
+    relation: Relation = ">" if strictly else ">="
+    needs = [scope.holds(minus(b, a), ">")]
+    for end in (a, b):
+        proof = _Walk(scope, variable, end).continuity(node)
+        needs.append(scope.have(call("continuity_pt", function, end), proof))
 
     def between(inner: Scope) -> None:
-        labels = paper.label(), paper.label()
+        lemma, labels = "pos_rise" if strictly else "nonneg_rise", (paper.label(), paper.label())
+        inner.say(f"apply ({lemma} {operand(function)} _ _ {' '.join(needs)}).")
         inner.say(f"intros {paper.name_of(t)} {' '.join(labels)}.")
         inner.learn(minus(point, a), ">", labels[0])
         inner.learn(minus(b, point), ">", labels[1])
         inside(inner, raised(t))
         proof, slope = _Walk(inner, variable, point).derivative(node)
-        label = inner.have(call("slope", ("fun", variable, node), point, slope), proof)
+        label = inner.have(call("slope", function, point, slope), proof)
         inner.say(f"exact (exist _ _ (conj {label} {inner.holds(slope, relation)})).")
 
-    continuous = [
-        scope.have(
-            call("continuity_pt", ("fun", variable, node), end),
-            _Walk(scope, variable, end).continuity(node),
-        )
-        for end in (a, b)
-    ]
-    lemma = f"({'pos' if strictly else 'nonneg'}_rise {function} _ _ {scope.holds(minus(b, a), '>')} {' '.join(continuous)})"
-    gain = minus(put(node, {variable: b}), put(node, {variable: a}))
-
-    def work(inner: Scope) -> None:
-        inner.say(f"apply {lemma}.")
-        between(inner)
-
-    stated = minus(*(call(function, end) for end in (b, a)))
-    label = scope.have_by(("<" if strictly else "<=", ZERO, stated), work)
-    scope.learn(gain, relation, label)
+    gain = Gap(minus(call(operand(function), b), call(operand(function), a)), relation)
+    label = scope.have_by(gain.formula, between)
+    scope.learn(minus(applied(function, b), applied(function, a)), relation, label)
 
 
-def _continuous_form(scope: Scope, f: Term, x: Atom, ends: tuple[Term, Term]) -> Node:
+def _continuous_form(scope: Scope, f: Term, x: Atom, ends: Sequence[Term]) -> Node:
     """Where u is 0 at an end, gather u log u, which is continuous there."""
     parts = []
     for logarithm in (each for each in f.atoms if each.kind == "log" and x in each.variables):

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from proofs_checks._engine.certifying.paper import Paper
-from proofs_checks._engine.certifying.replaying import (
+from proofs_checks._engine.certifying.following.replaying import (
     Replay,
     assumptions,
     is_replayable,
     use,
     variables,
 )
-from proofs_checks._engine.certifying.scopes import Scope
+from proofs_checks._engine.certifying.showing.paper import Paper
+from proofs_checks._engine.certifying.showing.scopes import Scope
 from proofs_checks._engine.certifying.syntax import text
 from proofs_checks._engine.proving.algebra.facts import Fact
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
@@ -79,7 +79,7 @@ class Lemmas:
             f"\n  ({x} : {text(paper.formula(f))})" for x, f in zip(labels, facts, strict=True)
         )
         head = f" ({' '.join(names)} : R)" * bool(names) + "".join(given)
-        name, proof = paper.label("step_"), scope.written().replace("\n", "\n  ")
+        name, proof = paper.label("step_"), scope.written()
         claim = text(paper.formula(goal.claim))
         self.written[name] = f"Lemma {name}{head} :\n  {claim}.\nProof.\n  {proof}\nQed."
         self._names[goal], self._rules[goal] = name, rule
@@ -91,7 +91,7 @@ class _Finder(Finder):
         self._lemmas = lemmas
 
     def _proposed(self, goal: Sequent) -> Iterator[Move]:
-        """A combination reaches less far than Z3, so a goal with functions is made plainer first."""
+        """A combination does less than Z3, so a goal with functions is made plainer first."""
         f, usual = goal.claim.term, super()._proposed(goal)
         if any(each.args and each.variables for each in f.atoms):
             with suppress(StuckError):

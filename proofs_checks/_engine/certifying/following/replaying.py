@@ -7,8 +7,8 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from proofs_checks._engine.certifying.calculus import rise
-from proofs_checks._engine.certifying.scopes import Scope
+from proofs_checks._engine.certifying.following.calculus import rise
+from proofs_checks._engine.certifying.showing.scopes import Scope
 from proofs_checks._engine.certifying.syntax import Node, call, minus, operand, put
 from proofs_checks._engine.proving import rules
 from proofs_checks._engine.proving.algebra.calculus import derivative, substituted
@@ -50,11 +50,7 @@ def use(scope: Scope, goal: Sequent, lemma: str, values: Values, *, searching: b
     labels = []
     for fact in assumptions(goal):
         own = fact.about(scope.value(at(fact.term)).term)
-        is_possible = (
-            own in scope.known
-            or own.relation == "integer"
-            or scope.region.decide(own, True) != "sat"
-        )
+        is_possible = own in scope.known or scope.region.decide(own, True) != "sat"
         require(is_possible, "the lemma is about another case")
         labels.append(scope.holds(at(fact.term), fact.relation, searching=searching))
     proof = " ".join([lemma, *(operand(at(raised(x))) for x in variables(goal)), *labels])
@@ -110,29 +106,27 @@ class Replay:
 
     @by.register
     def _(self, rule: rules.Boxes, scope: Scope) -> None:
-        """Halve the region until a combination shows the claim, with tangents at the centre."""
         f = self.claim.term
         require(all(x.kind in _BOXED for x in f.all_atoms), "it has no tangents at the centre")
+        sides: Any = ((x, *extent(self.goal.region, x)) for x in f.variables)
+        self._halving(scope, {x: ((a * 64).floor(), (b * 64).ceil()) for x, a, b in sides}, 0)
 
-        def halved(inner: Scope, box: Any, depth: int = 0) -> None:
-            inner.centre = {x: arb((a + b) / 2) for x, (a, b) in box.items()}
-            with suppress(StuckError):
-                return inner.say(f"exact {inner.show(self.claim, searching=False, effort=1)}.")
-            require(depth < _MAX_HALVINGS, "it needs too many boxes")
-            x = sorted(box)[depth % len(box)]
-            (a, b), cut = box[x], above(raised(x) - sum(box[x]) / 2)
+    def _halving(self, scope: Scope, box: dict[Atom, Any], depth: int) -> None:
+        """Halve a box, in 64ths, until a combination shows the claim by tangents at its centre."""
+        centre = {x: fmpq(a + b) / 128 for x, (a, b) in box.items()}
+        scope.centre = {x: arb(each) for x, each in centre.items()}
+        with suppress(StuckError):
+            return scope.say(f"exact {scope.show(self.claim, searching=False, effort=1)}.")
+        require(depth < _MAX_HALVINGS, "it needs too many boxes")
+        x = sorted(box)[depth % len(box)]
+        (a, b), middle, cut = box[x], 64 * centre[x], above(raised(x) - centre[x])
 
-            def half(part: Scope) -> None:
-                ends = ((a + b) / 2, b) if cut in part.known else (a, (a + b) / 2)
-                halved(part, box | {x: ends}, depth + 1)
+        def half(part: Scope) -> None:
+            self._halving(
+                part, box | {x: (middle, b) if cut in part.known else (a, middle)}, depth + 1
+            )
 
-            return inner.split(cut, half)
-
-        sides = ((x, *extent(self.goal.region, x)) for x in f.variables)
-        halved(
-            scope,
-            {x: ((a * 64).floor() / fmpq(64), (b * 64).ceil() / fmpq(64)) for x, a, b in sides},
-        )
+        return scope.split(cut, half)
 
     @by.register
     def _(self, rule: rules.Cases, scope: Scope) -> None:
@@ -258,7 +252,8 @@ class Replay:
     @by.register
     def _(self, rule: rules.Concave, scope: Scope) -> None:
         x, f, low, high = rule.x, self.claim.term, rule.low, rule.high
-        assert low is not None and high is not None
+        assert low is not None
+        assert high is not None
         falling, (fixed, moving) = derivative(f, x) / rule.weight, self._along(x)
         is_steep, here = self.claim.is_strict and rule.is_steep, raised(x)
 

@@ -1,0 +1,1 @@
+"""Show one fact in Coq: by standard forms, and by combinations of what is known."""
