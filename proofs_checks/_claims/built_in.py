@@ -36,9 +36,12 @@ class BuiltIn(Claim):
         The formula. By default it is ``theory.statements.topic.name``.
     coq : mapping, optional
         What each general Coq theorem covers, by its name ``Module.theorem``. The attribute `coq`
-        also holds the theorems that the next two parameters name. Those are tied to the Python.
+        also holds the theorems that the next three parameters name. Those are tied to the Python.
+    certified : bool, default=False
+        Whether `nox -s formal` writes and checks the certificate of the claim's own formula, whose
+        theorem is ``topic_name.certificate``.
     pointwise : bool, default=False
-        Whether ``Pointwise.topic_name`` proves the claim's own formula.
+        Whether ``Pointwise.topic_name``, written by hand, proves or refutes that formula.
     instance : str, optional
         The name in ``theory.statements.topic`` of a tested statement, which
         ``Instances.topic_instance`` proves of the quantities that Coq defines.
@@ -57,6 +60,7 @@ class BuiltIn(Claim):
         *evidence: Evidence,
         statement: Statement | None = None,
         coq: Mapping[str, str | Statement] | None = None,
+        certified: bool = False,
         pointwise: bool = False,
         instance: str = "",
         on_paper: str = "",
@@ -67,6 +71,9 @@ class BuiltIn(Claim):
         statement, pieces = statement or _statement(topic, own), evidence or Proof()
         super().__init__(name, statement, evidence=pieces, description=description, **options)
         self.coq, self.on_paper, self.sources = dict(coq or {}), on_paper, tuple(sources)
+        self.certified = certified
+        if certified:
+            self.coq[f"{topic}_{own}.certificate"] = "the claim's formula"
         if pointwise:
             self.coq[f"Pointwise.{topic}_{own}"] = "the claim's formula"
         if instance:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from proofs_checks._claims import CLAIMS
-from proofs_checks.formal._check import all_sources, check
+from proofs_checks.formal._check import all_sources, check, check_certificates
 from proofs_checks.formal._coq import Build, CheckFailedError, CoqMissingError, require_coq
 from proofs_checks.formal._translator import UntranslatableError
 from proofs_checks.formal.theorems import THEOREMS
@@ -39,6 +39,7 @@ def main(
         check(Build(Path(folder)), all_sources(CLAIMS), seed=seed, pin=pin, progress=typer.echo)
         if keep:
             copytree(folder, keep)
+        check_certificates(CLAIMS, progress=typer.echo)
     typer.echo("\nTheorems kernel-checked in this run, by claim:")
     for claim, theorems in THEOREMS.items():
         typer.echo("\n    ".join([f"  {claim}", *theorems]))

@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from joblib import delayed
 
 from estimators import HistogramClassifier
 from proofs_checks._claims.built_in import BuiltIn
+from proofs_checks._engine.certifying.folder import certify, paths_in
+from proofs_checks._running.parallel import in_workers
 from proofs_checks.formal import _axioms, _comparison, _formulas, _pins
-from proofs_checks.formal._coq import Build, Sources, declared, written_sources
+from proofs_checks.formal._coq import Build, CheckFailedError, Sources, declared, written_sources
+from theory import Statement
+
+_SECONDS = 600.0  # so that a slow machine does not fail the check
 
 
 def all_sources(claims: Sequence[BuiltIn]) -> dict[str, str]:
@@ -49,3 +58,20 @@ def check(
     if pin:
         _pins.PINS.write_text(statements, "utf-8", newline="\n")
         progress(f"Statements: recorded in {_pins.PINS}. Read its diff before you commit it.")
+
+
+def check_certificates(claims: Sequence[BuiltIn], progress: Callable[[str], object]) -> None:
+    """Write and check the certificate of each claim whose record asks for one."""
+    chosen = [claim for claim in claims if claim.certified]
+    with TemporaryDirectory(prefix="bayesproof-") as folder:
+        paths = paths_in(folder, map(str, chosen))
+        tasks = (delayed(_fault)(each.name, each.statement, paths[each.name]) for each in chosen)
+        faults = sorted(filter(None, in_workers(tasks, -1, batch_size=1)))
+    if faults:
+        raise CheckFailedError("\n".join(faults))
+    progress(f"Certificates: {len(chosen)} are generated, and Coq accepts each.")
+
+
+def _fault(name: str, statement: Statement, path: Path) -> str | None:
+    outcome = certify(name, statement, path, _SECONDS)
+    return None if outcome.status == "proved" else f"{name} has no certificate: {outcome.detail}."

@@ -1,6 +1,6 @@
 """The Coq files that are generated from the claims' records, which tie the proofs to the Python.
 
-A theorem of Pointwise.v proves a claim's own formula, for all values of its symbols. A theorem of
+A theorem of Pointwise.v proves or refutes a claim's own formula, where no certificate does. One of
 Instances.v takes a statement as a predicate of its symbols, and proves it of the quantities in the
 general theorems, such as the estimation error for the symbol `estimation`.
 """
@@ -19,11 +19,15 @@ def is_tied(theorem: str) -> bool:
     return theorem.startswith(("Pointwise.", "Instances."))
 
 
+def is_certificate(theorem: str) -> bool:
+    return theorem.endswith(".certificate")
+
+
 def generated(claims: Sequence[BuiltIn], written: Sources) -> dict[str, str]:
     """Formulas.v, which defines each tied formula, and Ties.v, which checks each theorem's type."""
     named = {name: claim for claim in claims for name in claim.theorems}
     proved = declared(written, "Theorem")
-    if missing := [name for name in named if name not in proved]:
+    if missing := [name for name in named if name not in proved and not is_certificate(name)]:
         raise CheckFailedError(f"A record names {', '.join(missing)}, which no file proves.")
     if loose := [name for name in filter(is_tied, proved) if name not in named]:
         raise CheckFailedError(

@@ -11,11 +11,11 @@ from sympy import Rational
 from proofs_checks import collect
 from proofs_checks._claims.built_in import BuiltIn
 from proofs_checks.formal import _axioms, _pins
-from proofs_checks.formal._check import all_sources, check
+from proofs_checks.formal._check import all_sources, check, check_certificates
 from proofs_checks.formal._coq import Build, CheckFailedError
 from proofs_checks.formal._formulas import generated
 from theory import Statement
-from theory.statements import binomial, histogram
+from theory.statements import binomial, false, histogram
 
 QUARTER = "binomial_variance_le_quarter"
 
@@ -47,7 +47,7 @@ def with_claim(claim):
 def only_quarter(bound, theorem=f"Formulas.{QUARTER}"):
     """The sources with one claim, and with its theorem alone in Pointwise.v."""
     sources = all_sources(collect())
-    proof = re.search(rf"Theorem {QUARTER} .*\n(.*)", sources["Pointwise"])[1]
+    proof = "Proof. intros q _ _. pose proof (pow2_ge_0 (q - 1 / 2)). lra. Qed."
     header = "From BayesProof Require Import Sums.\nFrom BayesProof Require Formulas.\n"
     written = {
         "Sums": sources["Sums"],
@@ -107,8 +107,18 @@ def test_a_formula_made_false_fails(build):
 
 
 def test_a_formula_made_weaker_fails_though_the_proof_still_works(build):
-    message = f"differ from statements.txt: Formulas.{QUARTER}."
-    fails(build, with_claim(quarter(Rational(1, 3))), message)
+    old = false.plug_in_constant_below_two
+    smaller = Statement(old.assuming, old.conclusion.lhs <= old.conclusion.rhs / 2)
+    options = {"statement": smaller, "pointwise": True, "expect": "refuted"}
+    sources = with_claim(BuiltIn("false.plug_in_constant_below_two", "", **options))
+    fails(build, sources, "differ from statements.txt: Formulas.false_plug_in_constant_below_two.")
+
+
+def test_a_certified_formula_made_false_fails():
+    statement = Statement((), binomial.q * (1 - binomial.q) <= Rational(1, 5))
+    claim = BuiltIn("binomial.variance_le_quarter", "", statement=statement, certified=True)
+    with pytest.raises(CheckFailedError, match="variance_le_quarter has no certificate"):
+        check_certificates([claim], print)
 
 
 def test_a_changed_bound_of_a_general_theorem_fails(build):

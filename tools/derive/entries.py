@@ -15,6 +15,7 @@ from proofs_checks._engine.evidence import Evidence
 from proofs_checks._engine.verdict import intended_status, is_own_proof
 from proofs_checks._notation.numbers import counted
 from proofs_checks.formal._coq import written_sources
+from proofs_checks.formal._formulas import is_certificate
 from theory import Statement
 from tools.derive.markdown import bullets, display, paragraph, plain
 
@@ -101,6 +102,10 @@ def _coq(claim: BuiltIn, theorems: dict[str, str]) -> Iterator[str]:
         if isinstance(covers, Statement):
             which = "the claim's formula" if covers == claim.statement else "a related formula"
             yield paragraph(f"{named} proves {which}, of the quantities as Coq defines them.")
+        elif is_certificate(name):
+            yield paragraph(
+                f"**In Coq,** a generated [certificate](certificates.md) proves {covers}."
+            )
         elif module == "Pointwise":
             verb = "refutes" if claim.expect == "refuted" else "proves"
             yield paragraph(f"{named} {verb} {covers}.")

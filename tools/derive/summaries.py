@@ -9,7 +9,7 @@ from proofs_checks._claims.built_in import BuiltIn
 from proofs_checks._claims.sources import Passage
 from proofs_checks._engine.verdict import intended_status, is_own_proof
 from proofs_checks.formal._coq import declared, written_sources
-from proofs_checks.formal._formulas import is_tied
+from proofs_checks.formal._formulas import is_certificate, is_tied
 from tools.derive.entries import by_topic
 from tools.derive.markdown import link, paragraph, plain, table
 
@@ -27,7 +27,11 @@ def claim_counts() -> Iterator[str]:
 def theorem_counts() -> Iterator[str]:
     n_theorems = len(declared(written_sources(), "Theorem"))
     n_covered = sum(bool(claim.theorems) for claim in CLAIMS)
-    yield f"Coq checks {n_theorems} theorems, and {n_covered} of the {len(CLAIMS)} claims have one."
+    n_certified = sum(claim.certified for claim in CLAIMS)
+    yield paragraph(
+        f"Coq checks {n_theorems} written theorems and {n_certified} generated certificates, and "
+        f"{n_covered} of the {len(CLAIMS)} claims have one or the other."
+    )
 
 
 def trust_tables() -> Iterator[str]:
@@ -41,7 +45,10 @@ def _trust_row(claim: BuiltIn) -> list[str]:
     pieces = claim.evidence or ()
     proofs = (piece for piece in pieces if piece.kind == "proof")
     cells = (
-        {"formula" if is_tied(name) else "theorem" for name in claim.theorems},
+        {
+            "formula" if is_tied(name) or is_certificate(name) else "theorem"
+            for name in claim.theorems
+        },
         {"formula" if is_own_proof(piece, claim) else "lemma" for piece in proofs},
         {_TESTS[piece.kind] for piece in pieces if piece.kind in _TESTS},
         {"a step"} if claim.on_paper else set(),

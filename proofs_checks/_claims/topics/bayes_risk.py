@@ -72,6 +72,7 @@ CLAIMS = (
             partial(observe_overlap, [0.5]), statements.mean_le_overlap, *_BINARY, _MANY_FEATURES
         ),
         on_paper="The mean over X.",
+        certified=True,
         sources=[KAILATH, DEVROYE],
     ),
     BuiltIn(
@@ -86,6 +87,7 @@ CLAIMS = (
             _MANY_FEATURES,
         ),
         on_paper="The mean over X.",
+        certified=True,
         sources=[CHERNOFF, HELLMAN_RAVIV],
     ),
     BuiltIn(
@@ -97,6 +99,7 @@ CLAIMS = (
             observe_entropy, statements.mean_le_hellman_raviv, *_BINARY, BERNSTEIN, max_classes=4
         ),
         on_paper="The mean over X. More than two classes.",
+        certified=True,
         sources=[HELLMAN_RAVIV],
     ),
     BuiltIn(
@@ -115,6 +118,7 @@ CLAIMS = (
         ),
         on_paper="The mean over X, by Jensen's inequality, since binary_entropy is concave. More "
         "than three classes.",
+        certified=True,
         sources=[FANO, DEVROYE],
     ),
 )

@@ -113,7 +113,7 @@ CLAIMS = (
             effort=0.5,
         ),
         subject=LeastSquaresClassifier(),
-        pointwise=True,
+        certified=True,
         sources=[ravindran("after the slide at 16:10")],
     ),
 )

@@ -67,6 +67,7 @@ def excess_bound(name: str, description: str, on_paper: str) -> BuiltIn:
             effort=0.2,
         ),
         on_paper=on_paper,
+        certified=True,
         sources=[ZHANG, BARTLETT],
     )
 

@@ -136,7 +136,7 @@ CLAIMS = (
         "decision.bayes_le_any_rule",
         "The Bayes classifier is optimal. At a point, under any loss, no rule beats the least "
         "conditional risk r[j], even if it decides class k with probability w[k].",
-        Proof(scope="pointwise, every K"),
+        Proof(scope="pointwise, every K", timeout=30),
         *(replace(piece, statement=statements.bayes_risk_le_risk) for piece in _ON_ANY_RULE),
         Property(
             [*costly(SCATTER, STRAYS), (SCATTER, None)],
@@ -150,13 +150,13 @@ CLAIMS = (
             "Decision.bayes_le_any_rule": "any K and loss",
             "Decision.bayes_le_any_randomised_rule": "randomised rules too",
         },
-        pointwise=True,
+        certified=True,
         sources=[ravindran("slide at 04:26"), nowak("(1), (8)"), DEVROYE],
     ),
     BuiltIn(
         "decision.argmin_eq_argmax",
         "Under the 0-1 loss a class j has least risk exactly when it is a likeliest one.",
-        Proof(scope="every K"),
+        Proof(scope="every K", timeout=30),
         Property(
             probability_vectors(max_classes=12),
             observe_bayes_decisions,
@@ -181,7 +181,7 @@ CLAIMS = (
         statement=statements.general_argmin_eq_argmax,
         subject=FREQUENCY_RULES,
         coq={"Decision.argmin_eq_argmax": "any K"},
-        pointwise=True,
+        certified=True,
         sources=[ravindran("slide at 11:31"), HASTIE],
     ),
     BuiltIn(
@@ -189,7 +189,7 @@ CLAIMS = (
         "Under the 0-1 loss the posterior (.6, .2, .2) has conditional risks (.4, .8, .8).",
         Proof(scope="one posterior"),
         Property([(0.6, 0.2, 0.2)], observe_example, scope="conditional_risks of that posterior"),
-        pointwise=True,
+        certified=True,
         sources=[ravindran("slide at 04:26")],
     ),
     BuiltIn(
@@ -211,7 +211,7 @@ CLAIMS = (
             scope=REAL_DATA,
         ),
         subject=FREQUENCY_RULES,
-        pointwise=True,
+        certified=True,
         sources=[ELKAN],
     ),
 )

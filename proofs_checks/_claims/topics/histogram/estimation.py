@@ -125,7 +125,7 @@ CLAIMS = (
         ),
         subject=HistogramClassifier(),
         coq={"Histogram.error_le_estimation_plus_approximation": "the mean over X"},
-        pointwise=True,
+        certified=True,
         sources=[nowak("(15)-(16)")],
     ),
     BuiltIn(

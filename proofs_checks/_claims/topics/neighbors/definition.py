@@ -167,7 +167,7 @@ CLAIMS = (
         statement=statements.vote_eq_argmax(3),
         subject=KNNClassifier(),
         coq={"Neighbors.vote_eq_argmax": "any K"},
-        pointwise=True,
+        certified=True,
         sources=[ravindran("slide at 11:31")],
     ),
 )

@@ -115,7 +115,7 @@ CLAIMS = (
         "neighbors.cover_hart",
         "With r = 1 - p[j] for a likeliest class j, the risk of 1-NN tends to 1 - sum p[k]^2, "
         "which lies between r and r (2 - K r/(K - 1)).",
-        Proof(scope="pointwise, every K"),
+        Proof(scope="pointwise, every K", timeout=30),
         Proof(statements.finite_cover_hart, scope="every finite distribution", timeout=30),
         Property(
             st.tuples(atoms(max_classes=6), st.just(1)),
@@ -135,7 +135,7 @@ CLAIMS = (
             "Neighbors.cover_hart": "any K",
             "Neighbors.mean_cover_hart": "any K, and the mean over X",
         },
-        pointwise=True,
+        certified=True,
         on_paper="That 1 - sum p_k^2 is the limit of the 1-NN risk.",
         sources=[COVER_HART],
     ),
@@ -169,7 +169,7 @@ CLAIMS = (
         statement=statements.limit_risk_le_bayes_plus_root(3),
         subject=KNNClassifier(),
         coq={"Neighbors.limit_risk_le_bayes_plus_root": "any k, at a point"},
-        pointwise=True,
+        certified=True,
         on_paper="The mean over X. That this is the limit of the k-NN risk.",
         sources=[DEVROYE],
     ),

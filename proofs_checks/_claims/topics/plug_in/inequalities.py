@@ -127,7 +127,7 @@ CLAIMS = (
         *on_estimators(observe_means, statements.mean_excess_eq_weighted_disagreement),
         subject=RULES,
         coq={"PlugIn.excess_eq_weighted_disagreement": "the mean over X"},
-        pointwise=True,
+        certified=True,
         sources=[nowak("(9)-(11)"), DEVROYE],
     ),
     BuiltIn(
@@ -137,7 +137,7 @@ CLAIMS = (
         Proof(),
         *on_estimators(observe_disagreements),
         subject=RULES,
-        pointwise=True,
+        certified=True,
         sources=[nowak("(12)")],
     ),
     BuiltIn(
@@ -148,7 +148,7 @@ CLAIMS = (
         *on_estimators(observe_means, statements.mean_excess_le_error_on_disagreement),
         subject=RULES,
         coq={"PlugIn.excess_le_error_on_disagreement": "the mean over X"},
-        pointwise=True,
+        certified=True,
         on_paper="The mean over X when ties go to class 0.",
         sources=[nowak("(11), Figure 1"), DEVROYE],
     ),
@@ -156,14 +156,14 @@ CLAIMS = (
         "plug_in.excess_le_twice_error",
         "The excess risk of a plug-in rule is at most twice the error of its estimate, which may "
         "be any real number. X has the mass w[x] at each of n points, and f[x] is the decision.",
-        Proof(scope="every finite distribution"),
+        Proof(scope="every finite distribution", timeout=30),
         Proof(statements.excess_le_twice_error),
         on_estimators(observe_points)[0],
         *on_estimators(observe_means, statements.mean_excess_le_twice_error),
         statement=statements.finite_excess_le_twice_error,
         subject=RULES,
         coq={"PlugIn.excess_le_twice_error": "the mean over X"},
-        pointwise=True,
+        certified=True,
         instance="mean_excess_le_twice_error",
         on_paper="The mean over X when ties go to class 0.",
         sources=[nowak("Theorem 1, (7)"), DEVROYE],
@@ -172,8 +172,12 @@ CLAIMS = (
         "plug_in.regret_le_loss_gap_times_error",
         "If decision a is no worse than b under the estimate q, then under the posterior p it "
         "loses to b at most the largest |L[k, a] - L[k, b]| times the L1 error of q.",
-        Proof(scope="pointwise, every K and loss"),
-        Proof(statements.finite_regret_le_loss_gap_times_error, scope="every finite distribution"),
+        Proof(scope="pointwise, every K and loss", timeout=30),
+        Proof(
+            statements.finite_regret_le_loss_gap_times_error,
+            scope="every finite distribution",
+            timeout=30,
+        ),
         *on_estimators(
             observe_regrets, statements.observed_regret_le_loss_gap_times_error, costly=True
         ),
@@ -183,7 +187,7 @@ CLAIMS = (
             "PlugIn.regret_le_loss_gap_times_error": "any K and loss",
             "PlugIn.excess_le_loss_gap_times_error": "the same, for the mean over X",
         },
-        pointwise=True,
+        certified=True,
     ),
     BuiltIn(
         "plug_in.excess_le_margin_bound",
@@ -194,7 +198,7 @@ CLAIMS = (
         *on_estimators(observe_margins, statements.mean_excess_le_margin_bound),
         subject=RULES,
         coq={"PlugIn.excess_le_margin_bound": "the mean is at most 2 t P(0 < |eta - 1/2| <= t)"},
-        pointwise=True,
+        certified=True,
         on_paper="Putting C t^beta for the probability that eta is within t of 1/2. The mean over "
         "X when ties go to class 0.",
         sources=[AUDIBERT_TSYBAKOV],

@@ -79,7 +79,7 @@ class Combining(Equations):
             opposite = Zero(top * top, opposite.multiplier * top, "N")  # a product of squares
         elif isinstance(opposite, Zero):
             factor(self, opposite.term, 1)  # which records its sign, if it has one
-        for offer, most in self._offers(fact, opposite.term, effort):
+        for offer, most in self._offers(fact, opposite.term, effort, searching):
             positives = [each for each in (opposite, *offer) if isinstance(each, Sign)]
             zeros = [each for each in (opposite, *offer) if isinstance(each, Zero)]
             shapes = tuple((x.term, x.is_strict) for x in positives), tuple(x.term for x in zeros)
@@ -88,7 +88,9 @@ class Combining(Equations):
                 return f"refine (by_contradiction {lemma} {proof}); {self.algebra}"
         return None
 
-    def _offers(self, fact: Fact, goal: Term, effort: int) -> Iterator[tuple[Known, int]]:
+    def _offers(
+        self, fact: Fact, goal: Term, effort: int, searching: bool
+    ) -> Iterator[tuple[Known, int]]:
         """Yield what to combine, with more each time, and the limit on the products."""
         known, most = list(self._polynomials.values()), _COLUMNS[effort]
         yield [*known, *self._ranges([goal, *(each.term for each in known)])], 0
@@ -96,9 +98,15 @@ class Combining(Equations):
             parts = [factor(self, g, k, fact.relation != ">=") for g, k in factors(goal)[1]]
             if all(parts):
                 yield [signs.product(parts)], 0
-        is_asked = fact.term.variables and not self.centre
+        logarithms = {
+            x for each in (goal, *(y.term for y in known)) for x in each.atoms if x.kind == "log"
+        }
+        has_pair = searching and len(logarithms) == 2 and not self._showing[1:]
+        is_asked = fact.term.variables and not self.centre and not has_pair
         if is_asked and self.region.decide(fact, True, effort) == "sat":
-            return  # as Z3 is told all that would be offered
+            return  # Z3 is told all that would be offered, but for tangents away from 0
+        if curved := self._curved([goal], fact.relation != ">="):
+            yield [*known, *curved], 0
         near = [x for x in known if set(x.term.all_atoms) <= set(goal.all_atoms)]
         linked = [x for x in known if x.term.variables & goal.variables or not goal.variables]
         for some in {len(each): each for each in (near, linked, known)}.values():

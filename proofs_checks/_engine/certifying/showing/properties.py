@@ -108,9 +108,10 @@ def tangents(
 
 
 def _apart(script: Script, a: Node, b: Node) -> str | None:
-    if label := _shown(script, Gap(minus(call("exp", a), call("exp", b)), "!=")):
-        return f"(apart_by_exp {label})"
-    return _shown(script, Gap(minus(a, b), "!="))
+    if not any(x.kind == "log" for x in script.value(minus(a, b)).term.atoms):
+        return _shown(script, Gap(minus(a, b), "!="))
+    label = _shown(script, Gap(minus(call("exp", a), call("exp", b)), "!="))
+    return label and f"(apart_by_exp {label})"
 
 
 def waves(script: Script, seen: Sequence[Term]) -> Iterator[Property]:

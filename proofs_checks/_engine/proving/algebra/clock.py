@@ -16,19 +16,21 @@ BITS = 192
 _SERIES_TERMS = 80
 
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+_allowed: ContextVar[float] = ContextVar("allowed", default=math.inf)
 _memory: ContextVar[dict[Any, Any]] = ContextVar("memory")
 
 
 @contextmanager
 def proving_until(deadline: float) -> Iterator[None]:
     """Start with an empty memory, so that one proof does not depend on those before it."""
-    tokens = _deadline.set(deadline), _memory.set({})
+    tokens = _deadline.set(deadline), _memory.set({}), _allowed.set(deadline - time.monotonic())
     try:
         with working_precision(BITS, terms=_SERIES_TERMS):
             yield
     finally:
         _deadline.reset(tokens[0])
         _memory.reset(tokens[1])
+        _allowed.reset(tokens[2])
 
 
 @contextmanager
@@ -41,6 +43,11 @@ def for_at_most(seconds: float) -> Iterator[None]:
     finally:
         _deadline.reset(token)
     seconds_left()
+
+
+def seconds_allowed() -> float:
+    """Return the time that the whole proof was given."""
+    return _allowed.get()
 
 
 def seconds_left() -> float:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from proofs_checks._engine.proving.algebra.clock import for_at_most, remembered
+from proofs_checks._engine.proving.algebra.clock import for_at_most, remembered, seconds_allowed
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.attempt import OutOfReachError
 from proofs_checks._engine.proving.finding.finder import Finder
@@ -24,6 +24,7 @@ from proofs_checks._engine.proving.vectors.goals import (
 from proofs_checks._engine.proving.vectors.steps import Numbers, Tree
 
 _READING_SECONDS = 1.0
+_USUAL_SECONDS, _MAX_STRETCH = 10.0, 6.0
 
 
 def by_numbers(goal: Goal, seconds: float = 0) -> Tree | None:
@@ -63,13 +64,21 @@ def series_in(formulas: Iterable[sp.Basic]) -> list[sp.Expr]:
     return list(dict.fromkeys(x for x in found if isinstance(x, SERIES)))
 
 
+def _stretched(seconds: float) -> float:
+    """A proof that has more time than usual gives more to each try."""
+    return seconds * min(max(seconds_allowed() / _USUAL_SECONDS, 1), _MAX_STRETCH)
+
+
 def _meets(fact: Boolean, reached: set[sp.Basic]) -> bool:
     return not unknowns(fact) or not reached.isdisjoint(unknowns(fact))
 
 
 @remembered
 def _shown(facts: tuple[Boolean, ...], claim: Boolean, seconds: float) -> Numbers | None:
-    with for_at_most(_READING_SECONDS + seconds), suppress(StuckError, OutOfReachError, ValueError):
+    with (
+        for_at_most(_stretched(_READING_SECONDS + seconds)),
+        suppress(StuckError, OutOfReachError, ValueError),
+    ):
         goals, found = read(about_numbers(facts, claim)).goals, []
         if seconds and any(map(counterexample, goals)):
             return None
@@ -92,6 +101,6 @@ def _by_algebra(goal: Sequent) -> Derivation | None:
 
 @remembered
 def _by_rules(goal: Sequent, seconds: float) -> Derivation | None:
-    with for_at_most(seconds):
+    with for_at_most(_stretched(seconds)):
         return Finder().find(goal)
     return None
