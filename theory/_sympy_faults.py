@@ -30,7 +30,8 @@ def switch_off_wrong_rules() -> None:
     if sympy.Product(0, (j, 1, even)).is_zero:
         for fact in ("zero", "nonnegative", "extended_nonnegative", "finite"):
             _doubt(sympy.Product, fact, _may_be_empty, verdict=True)
-    if sympy.Sum(sympy.Sum(sympy.Piecewise((j, j > 0)), (j, 0, 1)) + 1, (even, 0, 1)).free_symbols:
+    count = sympy.Sum(sympy.Piecewise((1, j > even), (0, True)), (j, 0, 1))
+    if sympy.Sum(count + 1, (even, 0, 1)).free_symbols:
         _keep_cases_inside()
     clear_cache()
 

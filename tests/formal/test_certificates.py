@@ -28,7 +28,7 @@ OF_VECTORS = [
     "exchange",
 ]
 SAMPLE = {
-    **{name: lemmas.named(name) for name in OF_THE_FIELD},
+    **{each.name: each.statement for each in lemmas.TRUE if each.name in OF_THE_FIELD},
     **{name: vector_lemmas.lemma(name) for name in OF_VECTORS},
     "room to spare": Statement((x >= 0, x <= 2), exp(x) >= 3 * x / 2 + Rational(7, 8)),
     "cube root": Statement((x >= 0, log(1 + x) < 9), x ** Rational(1, 3) <= (x + 2) / 3),
