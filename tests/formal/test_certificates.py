@@ -87,11 +87,11 @@ def test_a_tampered_certificate_fails(pinsker, old, new, message):
         checked(head + new + tail, PATIENT)
 
 
-def test_coq_gives_each_operation_sympys_value():
+@pytest.mark.parametrize("term", TERMS, ids=str)
+def test_coq_gives_each_operation_sympys_value(term):
     point = {x: Rational(-3, 2), y: 4}
-    values = [sp.nsimplify(sp.simplify(term.subs(point).doit())) for term in TERMS]
-    equations = (Eq(term, value, evaluate=False) for term, value in zip(TERMS, values, strict=True))
-    statement = Statement([Eq(x, point[x]), Eq(y, point[y])], sp.And(*equations))
+    equation = Eq(term, sp.simplify(term.subs(point).doit()), evaluate=False)
+    statement = Statement([Eq(*each) for each in point.items()], equation)
     assert checked(certificate("values", statement, PATIENT), PATIENT)
 
 

@@ -1,9 +1,10 @@
 """The formulas behind the built-in claims, one module a topic.
 
-The claim ``plug_in.excess_le_twice_error`` states
-``theory.statements.plug_in.excess_le_twice_error``. A statement about K classes, or about k
-points, is a function of that number. Nothing here knows a solver or an estimator. The manual's
-page of built-in claims typesets each formula, and cites its sources.
+The claim ``plug_in.margin_le_error`` states
+``theory.statements.plug_in.margin_le_error``. A ``general_`` statement is about any number of
+classes, and a ``finite_`` one about any finite distribution. Where a claim has one of those, it
+states that instead. A function writes a statement out for one number. Nothing here knows a solver
+or an estimator. The manual's page of built-in claims typesets each formula, and cites its sources.
 
 >>> from theory.statements import binomial
 >>> binomial.variance_le_quarter.conclusion
