@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 import sympy
 
+from theory._every import Every
 from theory._vectors import BINDERS, entry, free, indices_in, parts, replaced, unfolded
 
+_MAX_VISITS = 2_000
 _ADVICE = "Give a list of just those entries, or a dict by index, such as {1: 0.5, 2: 0.5}."
 
 
@@ -22,7 +24,11 @@ def entries_given(
     singles = ((indices_in(key, vector), x) for key, x in named.items() if isinstance(key, str))
     found = {indices: value for indices, value in singles if indices}
     if vector.name in named:
-        found |= _flattened(vector, named[vector.name], _spans(vector, rank, formulas, named))
+        spans = _spans(vector, rank, formulas, named)
+        for indices, value in _flattened(vector, named[vector.name], spans):
+            if indices in found:
+                raise ValueError(f"{entry(vector, indices)} is given twice.")
+            found[indices] = value
     return {entry(vector, indices): found[indices] for indices in sorted(found)}
 
 
@@ -73,9 +79,17 @@ def _spans(vector: Any, rank: int, formulas: Any, named: Mapping[Any, Any]) -> l
         if isinstance(node, BINDERS):
             body, index, *limits = unfolded(node)
             first, last = (each.doit() for each in limits)
-            is_empty = (last < first) is sympy.true
-            for each in (*(replaced(body, {index: end}) for end in (first, last)), *limits):
-                visit(each, is_read and not is_empty)
+            if not isinstance(node, Every) and (last < first - 1) is sympy.true:
+                first, last = last + 1, first - 1
+            is_empty, samples = (last < first) is sympy.true, [first, last]
+            if first.is_Integer and last.is_Integer and not _ends_tell(body, index):
+                if last - first > _MAX_VISITS:
+                    raise ValueError(f"The range of {index} is too long for a list. Give a dict.")
+                samples += map(sympy.Integer, range(first + 1, last))
+            for each in samples:
+                visit(replaced(body, {index: each}), is_read and not is_empty)
+            for each in limits:
+                visit(each, is_read)
             return
         if isinstance(node, sympy.Indexed) and node.base == vector:
             for i, index in enumerate(each.doit() for each in node.indices):
@@ -86,3 +100,13 @@ def _spans(vector: Any, rank: int, formulas: Any, named: Mapping[Any, Any]) -> l
 
     visit(replaced(formulas, values), True)
     return [x if x is None else range(min(x, default=1), max(x, default=0) + 1) for x in seen]
+
+
+def _ends_tell(body: Any, index: sympy.Symbol) -> bool:
+    """Whether the least and the greatest entry are read at the ends of the index's range."""
+    ranges = (end for x in parts(body) if isinstance(x, BINDERS) for end in x.limits)
+    indices = (each for x in parts(body) if isinstance(x, sympy.Indexed) for each in x.indices)
+    return not any(x.has(index) for x in ranges) and all(
+        (x - x.coeff(index) * index).has(index) is False and x.coeff(index).is_Rational
+        for x in indices
+    )

@@ -103,7 +103,10 @@ def show_results(report: Report, titles: Mapping[str, str]) -> None:
 def show_evidence(outcomes: Iterable[Outcome], *, is_whole: bool) -> None:
     """Print what each piece of evidence showed: briefly, or whole and with its proof."""
     for outcome in outcomes:
-        say(_describe(outcome, is_whole=is_whole), "  - ", "dim")
+        if (outcome.kind, outcome.status) == ("kernel", "skipped"):  # a command, to be pasted
+            console.print(plain(f"  - {_describe(outcome, is_whole=True)}"), soft_wrap=True)
+        else:
+            say(_describe(outcome, is_whole=is_whole), "  - ", "dim")
         steps = outcome.steps if is_whole else ()
         for line in wrapped_steps(steps, min(console.width, _WIDTH), "    "):
             console.print(plain(line), soft_wrap=True)

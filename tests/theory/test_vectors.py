@@ -51,6 +51,9 @@ def test_a_list_fills_the_range_that_is_read():
     assert holds(Eq(Sum(a[k] - a[k - 1], (k, 1, n)), 6), n=2, a=[1, 9, 7])
     assert holds(Eq(Sum(i * M[i, k], (i, 1, 2), (k, 0, n)), 17), n=1, M=np.array([[1, 2], [3, 4]]))
     assert holds(Eq(Sum(a[k], (k, 1, n)), 0), n=0, a=[])
+    assert holds(Eq(Sum(M[i, k], (k, i + 1, K), (i, 1, K)), 7), K=3, M=[[1, 2], [100, 4]])
+    assert holds(Eq(Sum(a[(k - 2) ** 2], (k, 1, 3)), 15), a=[1, 7])
+    assert holds(Eq(Sum(k * a[k], (k, 1, n)), 5), n=-2, a=[5, 7])
 
 
 @pytest.mark.parametrize(
@@ -65,6 +68,8 @@ def test_a_list_fills_the_range_that_is_read():
         (NONNEGATIVE, {K: 1, p: 1}, "where its indices call for a list"),
         (NONNEGATIVE, {K: 1, p: [[1]]}, "where its indices call for a number"),
         (NONNEGATIVE, {K: 1, p: {"a": 1}}, "is no index of p"),
+        (NONNEGATIVE, {K: 2, p: [0, 0], p[1]: 5}, r"p\[1\] is given twice"),
+        (Sum(p[k**2], (k, 1, K)) > 0, {K: 10**9, p: [1]}, "too long for a list"),
     ],
 )
 def test_values_that_might_be_misread_are_refused(formula, values, message):
@@ -131,6 +136,9 @@ def test_sympy_keeps_a_case_inside_its_own_sum():
     formula = Eq(Sum(rank * (rank - K), (i, 1, K)), -1)
     assert Statement((), formula).symbols == (K,)
     assert holds(formula, K=2, a=[0, 1])
+    count = Sum(Piecewise((1, a[k] > 0), (0, True)), (k, 1, K))
+    assert not holds(Sum(a[k] * count, (k, 1, K)) >= 0, K=2, a=[-1, HALF])
+    assert Statement((), Piecewise((1, count > 0), (0, True)) > 0).symbols == (K,)
 
 
 def test_sympy_does_not_take_an_empty_product_for_zero():

@@ -10,7 +10,7 @@ from pathlib import Path
 import sympy
 
 from proofs_checks._engine.certifying.kernel import RejectedError, checked, has_coq
-from proofs_checks._engine.certifying.writing import certificate
+from proofs_checks._engine.certifying.writing import ADVICE, certificate
 from proofs_checks._engine.evidence import describe_error
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.attempt import OutOfReachError
@@ -38,8 +38,10 @@ def paths_in(folder: StrPath, names: Iterable[str]) -> dict[str, Path]:
         word = word if word[:1].isalpha() else f"claim_{word}".rstrip("_")
         stem = next(x for n in count(1) if (x := word + f"_{n}" * (n > 1)).lower() not in taken)
         taken.add(stem.lower())
-        paths[name] = Path(folder, f"{stem}.v").absolute()
-        check_writable(paths[name])
+        path = paths[name] = Path(folder, f"{stem}.v").absolute()
+        check_writable(path)
+        if path.exists() and ADVICE.encode() not in path.read_bytes():
+            raise ValueError(f"{path} is no certificate, so it is kept. Choose another folder.")
     return paths
 
 
@@ -47,20 +49,20 @@ def certify(name: str, statement: Statement, path: Path, timeout: float | None) 
     """The outcome's scope is the file, if one was written. A timeout only lengthens a limit."""
     writing, checking = (max(each, timeout or 0) for each in (WRITING_SECONDS, CHECKING_SECONDS))
     if statement.conclusion is sympy.true:
-        return _unwritten("SymPy turned the conclusion into True, which leaves nothing to check")
+        return _unwritten(path, "SymPy turned the conclusion into True")
     try:
         source = run_within(
             writing + _GRACE_SECONDS, partial(certificate, name, statement, writing)
         )
         write_atomically(path, source)
     except TimeoutError:
-        return _unwritten(f"no proof that Coq can follow was found within {writing:g} s")
+        return _unwritten(path, f"no proof that Coq can follow was found within {writing:g} s")
     except OutOfReachError as error:
-        return _unwritten(str(error))
+        return _unwritten(path, str(error))
     except StuckError:
-        return _unwritten("no proof was found whose steps can all be written in Coq")
+        return _unwritten(path, "no proof was found whose steps can all be written in Coq")
     except Exception as error:  # which says nothing against the claim
-        return _unwritten(describe_error(error))
+        return _unwritten(path, describe_error(error))
     if not has_coq():
         command = shlex.join(["coqc", str(path)])
         return Outcome("kernel", "skipped", str(path), f"Coq is not installed. Run: {command}")
@@ -72,5 +74,6 @@ def certify(name: str, statement: Statement, path: Path, timeout: float | None) 
     return Outcome("kernel", "proved", str(path), detail)
 
 
-def _unwritten(reason: str) -> Outcome:
-    return Outcome("kernel", "inconclusive", detail=f"no file was written: {reason}")
+def _unwritten(path: Path, reason: str) -> Outcome:
+    ending = f"{path.name} is from an earlier run" if path.exists() else "no file was written"
+    return Outcome("kernel", "inconclusive", detail=f"{reason}, so {ending}")

@@ -43,7 +43,7 @@ def checked(source: str, seconds: float) -> list[str]:
         Path(folder, "Certificate.v").write_text(source, "utf-8")
         try:
             done = subprocess.run(
-                ["coqc", "-q", "Certificate.v"],
+                [Path(shutil.which("coqc") or "coqc").absolute(), "-q", "Certificate.v"],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -55,7 +55,8 @@ def checked(source: str, seconds: float) -> list[str]:
             raise RejectedError(f"Coq did not finish within {seconds:g} s") from None
     if done.returncode:
         message = " ".join(done.stderr.split())[-_MESSAGE_CHARACTERS:]
-        raise RejectedError(f"Coq rejects the file: {message}")
+        ending = f"Coq stopped with exit code {done.returncode}"
+        raise RejectedError(f"Coq rejects the file: {message}" if message else ending)
     if _HEADINGS.isdisjoint(done.stdout.splitlines()):
         raise RejectedError("Coq did not say what the theorem rests on")
     if others := sorted((used := axioms_in(done.stdout)) - STANDARD_AXIOMS):

@@ -94,7 +94,7 @@ class Translator:
     """`definitions` holds the functions that Coq lacks, each as a formula in u and v."""
 
     def __init__(self, statement: Statement) -> None:
-        everything = list(parts(statement._formulas))
+        everything = list(parts(sp.Tuple(*statement.premises, statement.conclusion)))
         self._ranks = statement._vectors
         self._taken = {_head(node) for node in everything if spelled_out(node) is not None}
         self._taken |= {"xlogy", "sinh", "cosh"}  # which the definitions of others use
@@ -197,6 +197,8 @@ class Translator:
         if exponent.is_Rational and exponent.q <= 2 and exponent.p <= _MAX_EXPONENT:
             root = self(base) if exponent.q == 1 else call("sqrt", self(base))
             return syntax.power(root, exponent.p)
+        if exponent.is_Integer:  # whose base may be negative
+            raise OutOfReachError(f"certificates do not take an exponent above {_MAX_EXPONENT}")
         self.definitions["power"] = 2, _POWER
         return call("power", self(base), self(exponent))
 

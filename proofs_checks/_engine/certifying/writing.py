@@ -27,6 +27,7 @@ from theory import Statement
 from theory._vectors import BINDERS
 
 _VOCABULARY = ("whole", "holds", "every", "floor", "folded", "over", "sum", "product")
+ADVICE = "Check it with coqc. It needs no other file."
 _X_LN_X = 1, ("*", name("u"), ("call", "ln", name("u")))
 
 
@@ -41,7 +42,7 @@ def certificate(title: str, statement: Statement, seconds: float) -> str:
     above = needed(stated + defined, {x: library()[x] for x in _VOCABULARY})
     below = needed(proof, {**library(), **lemmas})
     blocks = [
-        f"(** {_as_comment(title)}\n\n    Check it with coqc. It needs no other file. *)",
+        f"(** {_as_comment(title)}\n\n    {ADVICE} *)",
         "From Coq Require Import Reals.\nOpen Scope R_scope.",
         *above.values(),
         defined,

@@ -11,6 +11,9 @@ from typer.testing import CliRunner
 from proofs_checks import Claim, Report, verify
 from proofs_checks._app.cli import app
 from proofs_checks._engine.certifying import folder
+from proofs_checks._engine.certifying.translation import Translator
+from proofs_checks._engine.certifying.writing import certificate
+from proofs_checks._engine.proving.attempt import OutOfReachError
 from theory import Statement
 
 x = Symbol("x", real=True)
@@ -66,14 +69,44 @@ def test_without_coq_the_file_is_written_and_the_command_given(coqc, tmp_path):
         (f"{STANDARD}; exit('Error: no')", "inconclusive", "Coq rejects the file: Error: no"),
         (f"{STANDARD}; print('cheat : False')", "inconclusive", "it rests on cheat, which is not"),
         ("pass", "inconclusive", "Coq did not say what the theorem rests on"),
+        ("exit(137)", "inconclusive", "Coq stopped with exit code 137"),
     ],
-    ids=["accepted", "rejected", "axiom", "silent"],
+    ids=["accepted", "rejected", "axiom", "silent", "killed"],
 )
 def test_only_an_accepted_file_is_kernel_checked(coqc, tmp_path, program, status, detail):
     coqc(program)
     outcome = kernel_outcome(BOUND, tmp_path)
     assert outcome.status == status
     assert outcome.detail.startswith(detail)
+
+
+def test_coq_is_found_through_a_relative_path(coqc, tmp_path, monkeypatch):
+    coqc(STANDARD)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", "bin")
+    assert kernel_outcome(BOUND, "out").status == "proved"
+
+
+def test_only_a_certificate_is_replaced(coqc, tmp_path):
+    kernel_outcome(BOUND, tmp_path)
+    kernel_outcome(Statement((), x < x**2 + 2), tmp_path)
+    assert "x < x ^ 2 + 2" in (tmp_path / "bound.v").read_text()
+    outcome = kernel_outcome(Statement((), erfc(x) < 2 + x**2), tmp_path)
+    assert outcome.detail.endswith("so bound.v is from an earlier run")
+    (tmp_path / "bound.v").write_text("Lemma mine : True.")
+    with pytest.raises(ValueError, match=r"bound\.v is no certificate"):
+        verify(Claim("bound", BOUND), coq=tmp_path, progress=pytest.fail)
+    assert (tmp_path / "bound.v").read_text() == "Lemma mine : True."
+
+
+def test_a_high_power_is_not_taken_for_one_of_a_positive_base():
+    with pytest.raises(OutOfReachError, match="exponent above 1000"):
+        certificate("false", Statement((), x**1001 >= 0), 60)
+
+
+def test_a_symbol_cannot_capture_a_function_of_a_declaration():
+    even, mod = Symbol("e", even=True), Symbol("Mod", real=True)
+    assert Translator(Statement(even > mod, even + 1 > mod)).names[mod] == "Mod_1"
 
 
 def test_coq_has_a_time_limit(coqc, tmp_path, monkeypatch):
@@ -120,6 +153,12 @@ def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path):
         verify(Claim("bound", BOUND), coq=tmp_path / "file", progress=pytest.fail)
     done = CliRunner().invoke(app, ["prove", "x <= x^2 + 1", "--coq", str(tmp_path / "file/below")])
     assert (done.exit_code, "Cannot make the folder" in done.output) == (2, True)
+
+
+def test_the_command_can_be_pasted(coqc, tmp_path):
+    out = tmp_path / ("my proofs " * 20).strip()
+    done = CliRunner().invoke(app, ["prove", "x <= x^2 + 1", "--coq", str(out)])
+    assert f"coqc '{out}/formula.v'" in done.output
 
 
 @pytest.mark.parametrize("is_there", [False, True])
