@@ -16,6 +16,7 @@ from theory import Statement, binary_kl
 
 x, y = sp.symbols("x y", real=True)
 k, n = sp.symbols("k n", integer=True)
+a = sp.IndexedBase("a", real=True)
 PATIENT = 600
 PINSKER = Statement((x >= 0, x <= 1, y > 0, y < 1), binary_kl(x, y) >= 2 * (x - y) ** 2)
 OF_THE_FIELD = ["conc.hoeffding_lemma", "dgl.hellman_raviv", "basic.jordan", "count.harmonic"]
@@ -31,6 +32,7 @@ SAMPLE = {
     **{each.name: each.statement for each in lemmas.TRUE if each.name in OF_THE_FIELD},
     **{name: vector_lemmas.lemma(name) for name in OF_VECTORS},
     "room to spare": Statement((x >= 0, x <= 2), exp(x) >= 3 * x / 2 + Rational(7, 8)),
+    "one entry": Statement(Eq(k, n), Eq(a[k], a[n])),
     "cube root": Statement((x >= 0, log(1 + x) < 9), x ** Rational(1, 3) <= (x + 2) / 3),
 }
 # Each is written in Coq, and held against SymPy's own value at x = -3/2 and y = 4.

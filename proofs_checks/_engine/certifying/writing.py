@@ -4,6 +4,7 @@ import re
 import time
 from functools import partial
 
+from sympy import Indexed
 from sympy.logic.boolalg import Boolean
 
 from proofs_checks._engine.certifying.following import logic
@@ -95,7 +96,7 @@ def _proof(theorem: Theorem, translate: Translator) -> tuple[str, dict[str, str]
 def _stages(scope: Scope, theorem: Theorem, translate: Translator) -> None:
     facts: dict[Boolean, Hypothesis] = {}
     waiting: list[Hypothesis] = []
-    has_ranges = any(formula.has(*BINDERS) for formula, _ in theorem.stages)
+    has_ranges = any(formula.has(Indexed, *BINDERS) for formula, _ in theorem.stages)
 
     def shown(formula: Boolean) -> str:
         node, goal = translate(formula), Goal(tuple(facts), formula)
