@@ -1,4 +1,4 @@
-"""A long report on one screen: the three main checks in full, and then a line for each topic.
+"""A long report on one screen: the three main checks in full, and then each topic's tally.
 
 Only the titles are written here. Formulas come from the claims' statements, verdicts and counts
 from the report, and the table from running one of the claim's own cases.
@@ -6,7 +6,8 @@ from the report, and the table from running one of the claim's own cases.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from proofs_checks._app.terminal import console, heading, plain, say, tally
@@ -22,6 +23,7 @@ _HEADLINES = {
     "decision.argmin_eq_argmax": "argmin of risk = argmax of posterior",
     _CONSISTENCY: "Shrinking error as M and n/M grow",
 }
+_TOPICS_IN_ONE_COLUMN, _COLUMN = 6, 41
 _COUNT = re.compile(r"([\d,]+) (case|draw|point)s?$")
 
 
@@ -42,16 +44,19 @@ def show_headlines(report: Report, claims: Sequence[Claim]) -> None:
             console.print()
 
 
-def show_topics(report: Report, titles: Mapping[str, str]) -> None:
+def show_topics(report: Report) -> None:
     """Print how each topic's claims came out, beside the pattern that `--only` takes for it."""
     topics = by_topic(report.results, lambda result: result.claim)
     names = [f"{topic}.*" if topic else "(no topic)" for topic in topics]
-    labels = [titles.get(topic, "") for topic in topics]
-    room = [max(map(len, column)) for column in (names, labels)]
-    for name, label, results in zip(names, labels, topics.values(), strict=True):
+    room, cells = max(map(len, names)) + 2, []
+    for name, results in zip(names, topics.values(), strict=True):
         style = "green" if all(result.ok for result in results) else "bold red"
-        start = plain(f"{name:{room[0]}}  {label:{room[1]}}".ljust(sum(room) + 4))
-        console.print(start + plain(tally(results), style), soft_wrap=True)
+        cells.append(plain(name.ljust(room)) + plain(tally(results), style))
+    is_paired = len(cells) > _TOPICS_IN_ONE_COLUMN and max(map(len, cells)) < _COLUMN
+    height = (len(cells) + 1) // 2 if is_paired else len(cells)
+    for left, right in zip_longest(cells[:height], cells[height:]):
+        line = left if right is None else left + " " * (_COLUMN - len(left)) + right
+        console.print(line, soft_wrap=True)
 
 
 def _established(result: Result) -> Iterator[str]:
@@ -60,11 +65,13 @@ def _established(result: Result) -> Iterator[str]:
     related: Counter[str] = Counter()
     for outcome in result.evidence:
         if proves_claim(outcome):
-            yield f"Proved ({outcome.scope}): {outcome.detail}."
+            yield f"Proved ({outcome.scope})."
         elif outcome.status == "proved" and result.status != "proved":
             yield f"Lemma proved: {outcome.scope}."
         elif outcome.status == "passed" and (count := _COUNT.search(outcome.scope)):
             (related if outcome.formula else own)[count[2]] += int(count[1].replace(",", ""))
+    if result.status == "proved" and own:
+        related.clear()  # which then add little, and would take a line
     tested = "Tested" if result.status == "proved" else "Tested, not proved,"
     for lead, counts in ((tested, own), ("Related formulas tested", related)):
         if counts:

@@ -122,7 +122,7 @@ def verify_command(
             show_results(report, _titles(files))
         else:
             show_headlines(report, () if files else claims)
-            show_topics(report, _titles(files))
+            show_topics(report)
             if not report.ok:
                 console.print()
         for claim, result in zip(claims, report.results, strict=True):

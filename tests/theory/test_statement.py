@@ -57,7 +57,7 @@ def test_a_float_value_is_its_binary_value():
         ((), Symbol("r", rational=True) ** 2 > 2, ValueError, "rational=True"),
         ((), Symbol("r", real=True, integer=False) > 2, ValueError, "integer=False"),
         ((Symbol("x") > 0,), x > 0, ValueError, "named x"),
-        ((), sympy.IndexedBase("a")[0] > 0, ValueError, "not a plain symbol"),
+        ((), sympy.MatrixSymbol("a", 1, 1)[0, 0] > 0, ValueError, "not a plain symbol"),
     ],
 )
 def test_what_cannot_be_checked_is_refused(assuming, conclusion, error, message):

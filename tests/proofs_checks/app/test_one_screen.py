@@ -24,11 +24,13 @@ from proofs_checks import (
 )
 from proofs_checks._app import terminal, verify_command
 from proofs_checks._app.cli import app
+from proofs_checks._claims import TOPICS
 from proofs_checks._claims.cases.fixed_distributions import LINEAR
 from proofs_checks._engine.verdict import intended_status, is_own_proof
 from proofs_checks._running.parallel import in_workers
 
 MAIN = ("plug_in.excess_le_twice_error", "decision.argmin_eq_argmax", "histogram.consistency")
+BOUND = "<= 2*sum(|eta[x] - eta_hat[x]|*w[x] for x = 1..n)"
 MANY = """
 from sympy import Eq, symbols
 from proofs_checks import Claim, Property
@@ -98,7 +100,8 @@ def test_the_default_output_fits_one_screen(run, monkeypatch, width):
     assert result.output.isascii()
     assert result.output.count("Coq") == 1
     assert [name for line in lines for name in MAIN if name in line] == list(MAIN)
-    assert "<= 2*|eta - eta_hat|" in result.output
+    assert BOUND in result.output
+    assert all(f"{topic}.*  " in result.output for topic in TOPICS)
     assert lines[-1].startswith("OK: ")
 
     shrinking = result.output.split(MAIN[2])[1]
@@ -139,7 +142,7 @@ def test_a_main_claim_that_fails_is_not_shown_as_established(run, results):
     result = run(changed=[replace(results[MAIN[2]], status="error", evidence=evidence)])
     assert result.exit_code == 1
     assert "Not established in this run" in result.stdout
-    assert "Tested" not in result.stdout
+    assert "Tested" not in result.stdout.partition(MAIN[2])[2]
     assert "Expected excess risk" not in result.stdout
     assert "property error: it broke" in result.stdout
     assert f"replay: bayesproof verify --only {MAIN[2]} --seed 0" in result.stdout
@@ -159,7 +162,7 @@ def test_a_false_claim_that_is_proved_is_counted_apart(run, results):
 def test_verbose_or_a_short_selection_gives_statement_and_evidence(run, options, n_jobs):
     output = run(*options).stdout
     assert run.n_jobs == n_jobs
-    assert "<= 2*|eta - eta_hat|" in output
+    assert BOUND in output
     assert "- proof: pointwise" in output
     assert "plug_in.margin_le_error" in output
 
