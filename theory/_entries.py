@@ -4,7 +4,8 @@ A list does not say at which index it starts. So it has to be exactly as long as
 entries that the statement's ranges read, and is refused otherwise.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from numbers import Integral
 from typing import Any
 
@@ -24,33 +25,36 @@ def entries_given(
     singles = ((indices_in(key, vector), x) for key, x in named.items() if isinstance(key, str))
     found = {indices: value for indices, value in singles if indices}
     if vector.name in named:
-        spans = _spans(vector, rank, formulas, named)
-        for indices, value in _flattened(vector, named[vector.name], spans):
+        spans = cache(partial(_spans, vector, rank, formulas, named))  # only a list needs them
+        for indices, value in _flattened(vector, named[vector.name], range(rank), spans):
             if indices in found:
                 raise ValueError(f"{entry(vector, indices)} is given twice.")
             found[indices] = value
     return {entry(vector, indices): found[indices] for indices in sorted(found)}
 
 
-def _flattened(vector: Any, value: Any, spans: list[range | None]) -> Iterator[tuple[Any, Any]]:
+def _flattened(
+    vector: Any, value: Any, axes: range, spans: Callable[[], list[range | None]]
+) -> Iterator[tuple[Any, Any]]:
     is_list = np.iterable(value) and not isinstance(value, str | set | frozenset)
-    if (is_list or isinstance(value, sympy.MatrixBase)) != bool(spans):
+    if (is_list or isinstance(value, sympy.MatrixBase)) != bool(axes):
         raise ValueError(
             f"The value of {vector.name} has {value!r} where its indices call for "
-            f"{'a list' if spans else 'a number'}. Give one level of list for each index."
+            f"{'a list' if axes else 'a number'}. Give one level of list for each index."
         )
-    if not spans:
+    if not axes:
         yield (), value
         return
     if isinstance(value, Mapping):
         pairs = [(key if isinstance(key, tuple) else (key,), x) for key, x in value.items()]
     else:
-        rows = list(np.array(value, object) if spans[1:] and hasattr(value, "shape") else value)
-        pairs = [((i,), x) for i, x in zip(_fitted(vector, spans[0], len(rows)), rows, strict=True)]
+        rows = list(np.array(value, object) if axes[1:] and hasattr(value, "shape") else value)
+        span = _fitted(vector, spans()[axes[0]], len(rows))
+        pairs = [((i,), x) for i, x in zip(span, rows, strict=True)]
     for key, item in pairs:
-        if len(key) > len(spans) or not all(isinstance(each, Integral) for each in key):
+        if len(key) > len(axes) or not all(isinstance(each, Integral) for each in key):
             raise ValueError(f"{key} is no index of {vector.name}. Give whole numbers.")
-        for rest, number in _flattened(vector, item, spans[len(key) :]):
+        for rest, number in _flattened(vector, item, axes[len(key) :], spans):
             yield (*map(int, key), *rest), number
 
 

@@ -77,6 +77,10 @@ def test_values_that_might_be_misread_are_refused(formula, values, message):
         Statement((), formula).violated_at(values)
 
 
+def test_a_dict_serves_where_the_range_is_too_long_for_a_list():
+    assert holds(Eq(Sum(a[k**2], (k, 1, n)), 2500), n=2500, a={x**2: 1 for x in range(1, 2501)})
+
+
 def test_an_empty_range_is_true_and_a_backward_sum_counts_negatively():
     assert holds(Every(a[k] > a[k] + 1, (k, 1, n)), n=0)
     assert holds(Every(a[k] < 0, (k, 1, n)), n=-3)
