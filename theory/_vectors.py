@@ -26,6 +26,10 @@ def parts(node: sympy.Basic) -> Iterator[sympy.Basic]:
         yield from parts(each)
 
 
+def size(node: sympy.Basic) -> int:
+    return sum(1 for _ in parts(node))
+
+
 def unfolded(binder: Any) -> tuple[Any, sympy.Symbol, sympy.Expr, sympy.Expr]:
     """Return what the outermost index ranges over, that index, and its ends."""
     *inner, (index, first, last) = binder.args

@@ -10,7 +10,7 @@ from pathlib import Path
 import sympy
 
 from proofs_checks._engine.certifying.kernel import RejectedError, checked, has_coq
-from proofs_checks._engine.certifying.writing import ADVICE, certificate
+from proofs_checks._engine.certifying.library import ADVICE
 from proofs_checks._engine.evidence import describe_error
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.attempt import OutOfReachError
@@ -47,6 +47,8 @@ def paths_in(folder: StrPath, names: Iterable[str]) -> dict[str, Path]:
 
 def certify(name: str, statement: Statement, path: Path, timeout: float | None) -> Outcome:
     """The outcome's scope is the file, if one was written. A timeout only lengthens a limit."""
+    from proofs_checks._engine.certifying.writing import certificate  # which most runs do without
+
     writing, checking = (max(each, timeout or 0) for each in (WRITING_SECONDS, CHECKING_SECONDS))
     if statement.conclusion is sympy.true:
         return _unwritten(path, "SymPy turned the conclusion into True")

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+# Each certificate says this at its top, which tells it from a file of the user's own.
+ADVICE = "Check it with coqc. It needs no other file."
 _DECLARATION = re.compile(r"(?:Definition|Fixpoint|Lemma|Ltac|Notation) (\w+)")
 _WORD = re.compile(r"[\w']+")
 

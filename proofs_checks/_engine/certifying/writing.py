@@ -11,7 +11,7 @@ from proofs_checks._engine.certifying.following import logic
 from proofs_checks._engine.certifying.following.lemmas import Lemmas
 from proofs_checks._engine.certifying.following.logic import Hypothesis
 from proofs_checks._engine.certifying.following.ranges import Place
-from proofs_checks._engine.certifying.library import library, needed
+from proofs_checks._engine.certifying.library import ADVICE, library, needed
 from proofs_checks._engine.certifying.showing.paper import Paper
 from proofs_checks._engine.certifying.showing.scopes import Scope
 from proofs_checks._engine.certifying.syntax import name, text
@@ -28,7 +28,6 @@ from theory import Statement
 from theory._vectors import BINDERS
 
 _VOCABULARY = ("whole", "holds", "every", "floor", "folded", "over", "sum", "product")
-ADVICE = "Check it with coqc. It needs no other file."
 _X_LN_X = 1, ("*", name("u"), ("call", "ln", name("u")))
 
 

@@ -11,18 +11,15 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from proofs_checks._engine.proving.meanings import DEFINITIONS, U, V
+from proofs_checks._engine.proving.vectors.goals import implies
 from theory import Every
 from theory._information import Defined
 from theory._trees import assemble, negation
-from theory._vectors import BINDERS, parts, replaced, unfolded
+from theory._vectors import BINDERS, replaced, size, unfolded
 
 
 def conditions(node: Any) -> list[Boolean]:
     return list(dict.fromkeys(each for each in _conditions(node) if not _is_plain_truth(each)))
-
-
-def size(node: sp.Basic) -> int:
-    return sum(1 for _ in parts(node))
 
 
 def in_reading_order(formulas: Iterable[Boolean]) -> list[Boolean]:
@@ -46,7 +43,7 @@ def _is_plain_truth(formula: Any) -> bool:
 def _provided(condition: Boolean, needs: Iterable[Boolean]) -> list[Boolean]:
     if condition is sp.true:
         return list(needs)
-    return [assemble(sp.Implies, [condition, each], {}) for each in needs]
+    return [implies(condition, each) for each in needs]
 
 
 def _conditions(node: Any) -> list[Boolean]:

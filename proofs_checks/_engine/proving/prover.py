@@ -52,11 +52,10 @@ def prove(
     the one turn of a statement about vectors.
     """
     try:
-        method = _by_closed_forms if has_closable(statement) else _prove
         if statement._is_indexed:
-            method, timeout, overtime = _with_vectors, max(timeout, overtime), 0
+            timeout, overtime = max(timeout, overtime), 0
         goal = partial(Goal, second_opinion=second_opinion, overtime=overtime)
-        work = partial(method, statement, timeout, goal)
+        work = partial(_method(statement), statement, timeout, goal)
         return run_within(timeout + overtime + _GRACE_SECONDS, work)
     except TimeoutError as error:
         return given_up(f"no proof was found: {error}")
@@ -64,6 +63,12 @@ def prove(
         return given_up(str(error))
     except (SolverError, WorkerError) as error:
         return settled("error", str(error))
+
+
+def _method(statement: Statement) -> Callable[[Statement, float, Callable[..., Goal]], Attempt]:
+    if statement._is_indexed:
+        return _with_vectors
+    return _by_closed_forms if has_closable(statement) else _prove
 
 
 def _with_vectors(statement: Statement, timeout: float, make_goal: Callable[..., Goal]) -> Attempt:
@@ -76,8 +81,9 @@ def _with_vectors(statement: Statement, timeout: float, make_goal: Callable[...,
         with suppress(OutOfReachError):
             if not (attempt := by_reduction(statement, deadline - timeout / 2)).is_open:
                 return attempt
-    method = _by_closed_forms if has_closable(instance.statement) else _prove
-    attempt = method(instance.statement, deadline - time.monotonic(), make_goal)
+    attempt = _method(instance.statement)(
+        instance.statement, deadline - time.monotonic(), make_goal
+    )
     if (found := attempt.outcome.counterexample) is None:
         return replace(attempt, hints=())
     point = instance.lifted({x: as_exact(found[x.name]) for x in instance.statement.symbols})

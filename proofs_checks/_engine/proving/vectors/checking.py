@@ -25,7 +25,7 @@ from proofs_checks._engine.proving.vectors.steps import STEPS, Tree
 from proofs_checks._engine.witnesses import Assignment
 from theory import Every, Statement
 from theory._trees import assemble, negation
-from theory._vectors import BINDERS, parts, unfolded
+from theory._vectors import BINDERS, parts, size, unfolded
 
 _ALWAYS_VALUED = (
     *(sp.Symbol, sp.Rational, sp.Indexed, sp.Add, sp.Mul, sp.Abs, sp.Min, sp.Max, sp.exp, sp.Tuple),
@@ -53,7 +53,7 @@ def goals(statement: Statement) -> list[Goal]:
     """The last has the conclusion as its claim. The others give the statement a value."""
     check_names(statement)
     premises, conclusion = list(map(standard, statement.premises)), standard(statement.conclusion)
-    later = sorted((x for x in premises if any(True for _ in _on_terms(x))), key=_size)
+    later = sorted((x for x in premises if any(True for _ in _on_terms(x))), key=size)
     known, found = Goal(tuple(x for x in premises if x not in later), conclusion), list[Goal]()
     for formula in later:
         found += map(known.showing, _on_terms(formula))
@@ -61,10 +61,6 @@ def goals(statement: Statement) -> list[Goal]:
     found += (known.showing(x) for each in statement.assuming for x in _on_cases(standard(each)))
     found += map(known.showing, _on_terms(conclusion))
     return [*dict.fromkeys(found), known]
-
-
-def _size(formula: sp.Basic) -> int:
-    return sum(1 for _ in parts(formula))
 
 
 def _has_value(node: sp.Basic) -> bool:

@@ -17,7 +17,6 @@ from sympy.logic.boolalg import Boolean
 from proofs_checks._engine.proving.algebra.enclosures import exact
 from proofs_checks._engine.proving.algebra.polynomials import StuckError
 from proofs_checks._engine.proving.attempt import OutOfReachError
-from proofs_checks._engine.proving.domains import size
 from proofs_checks._engine.proving.finding.samples import samples
 from proofs_checks._engine.proving.reading import read
 from proofs_checks._engine.proving.vectors.finding.numbers import related, series_in
@@ -38,7 +37,7 @@ from theory import xlogy
 from theory._evaluation import Evaluator
 from theory._information import Defined
 from theory._trees import cases, with_args
-from theory._vectors import free
+from theory._vectors import free, size
 
 Vector = dict[sp.Expr, sp.Expr]
 

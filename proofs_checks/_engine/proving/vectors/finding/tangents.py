@@ -13,12 +13,12 @@ import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from proofs_checks._engine.proving.algebra.clock import remembered
-from proofs_checks._engine.proving.domains import conditions, size
+from proofs_checks._engine.proving.domains import conditions
 from proofs_checks._engine.proving.vectors.finding.linear import combined_terms, seems_nonnegative
 from proofs_checks._engine.proving.vectors.finding.moments import Moments
 from proofs_checks._engine.proving.vectors.finding.numbers import series_in
 from proofs_checks._engine.proving.vectors.goals import Goal
-from theory._vectors import replaced
+from theory._vectors import replaced, size
 
 T = sp.Dummy("t", positive=True)
 _MAX_SIZE = 40
