@@ -12,6 +12,9 @@ JsonOption = Annotated[
 HtmlOption = Annotated[
     Path | None, typer.Option("--html", metavar="PATH", help="Also write one self-contained page.")
 ]
+LatexOption = Annotated[
+    Path | None, typer.Option("--latex", metavar="PATH", help="Also write LaTeX for a paper.")
+]
 TimeoutOption = Annotated[
     float | None,
     typer.Option("--timeout", metavar="S", help="Seconds for a claim's proof and search together."),

@@ -25,11 +25,13 @@ def usage_errors() -> Iterator[None]:
         raise typer.Exit(2) from error
 
 
-def check_outputs(json: Path | None, html: Path | None, plot: Path | None = None) -> None:
+def check_outputs(
+    json: Path | None, html: Path | None, plot: Path | None = None, *, latex: Path | None = None
+) -> None:
     """Refuse, before the work starts, an output that could not be written after it."""
     if plot and plot.suffix.lower() not in _IMAGES:
         raise ValueError(f"--plot is {plot}. End its name in one of {', '.join(_IMAGES)}.")
-    given = {"--json": json, "--html": html, "--plot": plot}
+    given = {"--json": json, "--html": html, "--plot": plot, "--latex": latex}
     paths = {option: path for option, path in given.items() if path}
     for path in paths.values():
         check_writable(path)
@@ -40,10 +42,14 @@ def check_outputs(json: Path | None, html: Path | None, plot: Path | None = None
             raise ValueError(f"{one} and {other} are both {path}. Give each a file of its own.")
 
 
-def write_outputs(results: Any, json_path: Path | None, html_path: Path | None) -> None:
+def write_outputs(
+    results: Any, json_path: Path | None, html_path: Path | None, *, latex: Path | None = None
+) -> None:
     """Write a `Report` or a `Study` to those of the paths that are given."""
     with usage_errors():
         if json_path is not None:
             write_atomically(json_path, json.dumps(results.to_dict(), indent=2) + "\n")
         if html_path is not None:
             results.to_html(html_path)
+        if latex is not None:
+            write_atomically(latex, results.to_latex())
