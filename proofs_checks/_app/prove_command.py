@@ -8,7 +8,14 @@ from typing import Annotated
 import sympy
 import typer
 
-from proofs_checks._app.options import CoqOption, HtmlOption, JsonOption, SeedOption, TimeoutOption
+from proofs_checks._app.options import (
+    CoqOption,
+    HtmlOption,
+    JsonOption,
+    LatexOption,
+    SeedOption,
+    TimeoutOption,
+)
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.terminal import progress_bar, say, show_evidence
 from proofs_checks._app.typed.latex import typed_latex
@@ -56,6 +63,7 @@ def prove_command(
     json: JsonOption = None,
     html: HtmlOption = None,
     coq: CoqOption = None,
+    latex: LatexOption = None,
 ) -> None:
     """Prove or refute a formula, for all real values of its variables.
 
@@ -63,7 +71,7 @@ def prove_command(
     """
     with usage_errors():
         _check_words([formula, *context.args])
-        check_outputs(json, html)
+        check_outputs(json, html, latex=latex)
         if timeout is not None:
             check_timeout(timeout)
         conclusion, premises = parse(formula), list(map(parse, assuming or ()))
@@ -79,7 +87,7 @@ def prove_command(
         show_evidence(result.evidence, is_whole=True)
         _show_verdict(result, statement)
     finally:  # also when the reader of a pipe has left
-        write_outputs(replace(report, results=(result,)), json, html)
+        write_outputs(replace(report, results=(result,)), json, html, latex=latex)
     raise typer.Exit(0 if result.status == "proved" else 1)
 
 

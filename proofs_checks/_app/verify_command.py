@@ -17,6 +17,7 @@ from proofs_checks._app.options import (
     HtmlOption,
     JobsOption,
     JsonOption,
+    LatexOption,
     SeedOption,
     TimeoutOption,
 )
@@ -72,12 +73,13 @@ def verify_command(
     verbose: Verbose = False,
     timeout: TimeoutOption = None,
     coq: CoqOption = None,
+    latex: LatexOption = None,
 ) -> None:
     """Prove, test or refute each claim."""
     start = time.perf_counter()
     cores = min(joblib.cpu_count(), _MOST_WORKERS)
     with usage_errors():
-        check_outputs(json, html)
+        check_outputs(json, html, latex=latex)
         if timeout is not None:
             check_timeout(timeout)
         if jobs is None and not files and not only:  # the workers import while this process does
@@ -134,7 +136,7 @@ def verify_command(
         hint = "" if is_listed else "Every claim in full: --verbose."
         show_verdict(report, time.perf_counter() - start, hint)
     finally:  # also when the reader of a pipe has left
-        write_outputs(report, json, html)
+        write_outputs(report, json, html, latex=latex)
     raise typer.Exit(0 if report.ok else 1)
 
 

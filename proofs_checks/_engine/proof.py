@@ -30,7 +30,8 @@ class Proof(Evidence):
     scope : str, default "pointwise"
         How far the proof reaches, for the report, such as "K = 2..8". The default says that the
         formula is about one point x, not about a mean over X. For a statement about vectors it
-        becomes "every K", with the symbols in the ranges and the indices.
+        becomes "every K", with the symbols in the ranges and the indices, or "every K that the
+        assumptions allow" if those mention one of them.
     timeout : float, default 10
         The seconds allowed for each statement. A `timeout` given to `verify` takes its place.
 
@@ -99,9 +100,13 @@ class Proof(Evidence):
 
 
 def reach(statement: Statement) -> str:
-    """Say how far a proof of this statement reaches."""
+    """Say how far a proof reaches. Any assumption on K may limit it, even one about a sum."""
     counts = shape_symbols(statement) if statement._is_indexed else ()
-    return f"every {', '.join(map(str, counts))}" if counts else _POINTWISE
+    if not counts:
+        return _POINTWISE
+    is_limited = any(each.has(*counts) for each in statement.assuming)
+    is_limited |= any(each.is_even is not None for each in counts)
+    return f"every {', '.join(map(str, counts))}" + " that the assumptions allow" * is_limited
 
 
 def check_timeout(timeout: float) -> None:

@@ -318,6 +318,19 @@ class Report:
         check_writable(path)
         write_atomically(path, render_report(self.to_dict(), whole=True))
 
+    def to_latex(self) -> str:
+        r"""Write the report as LaTeX: each claim with its status, statement and proof.
+
+        Returns
+        -------
+        str
+            A fragment to ``\input`` into a paper. Its first line is a comment that names the
+            packages it needs. Names, descriptions and messages are escaped.
+        """
+        from proofs_checks._pages.latex_report import report_latex
+
+        return report_latex(self.to_dict())
+
     def _repr_html_(self) -> str:
         from proofs_checks._pages.rendering import render_report
 

@@ -4,8 +4,11 @@ pylatexenc does not serve: it leaves ligatures, bars and control characters as t
 commands that need other fonts, which stops pdflatex.
 """
 
+# ruff: noqa: RUF001
+
 import re
 import unicodedata
+from itertools import chain, pairwise
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho "
@@ -27,7 +30,7 @@ def _commands(characters: str, names: str) -> dict[str, str]:
 MATH = {
     **_commands("".join(map(chr, range(0x3B1, 0x3CA))), _GREEK),
     **_commands("ΓΔΘΛΞΠΣΥΦΨΩ", _CAPITALS),
-    **_commands("±∓≤≥≠≈∼≡×·÷∞∈∉⊂⊆∪∩∧∨¬∀∃→←⇒⇔∑∏∫√∂∇ℓµϵϕϑ⟨⟩•", _SIGNS),  # noqa: RUF001
+    **_commands("±∓≤≥≠≈∼≡×·÷∞∈∉⊂⊆∪∩∧∨¬∀∃→←⇒⇔∑∏∫√∂∇ℓµϵϕϑ⟨⟩•", _SIGNS),
     **{x: rf"\mathrm{{{y}}}" for x, y in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", "ABEZHIKMNOPTX", strict=True)},
     **{x: f"^{{{digit}}}" for digit, x in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
     **{x: f"_{{{digit}}}" for digit, x in enumerate("₀₁₂₃₄₅₆₇₈₉")},
@@ -60,18 +63,34 @@ _ACCENTS = _commands(
 )
 # Between two characters that would make a ligature, and before what a \\ or an \item would take.
 _JOINTS = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)|^(?= *[\[*])")
+# In OT1, that font has other signs in the places of these.
+_NOT_IN_TYPEWRITER = re.compile(r"\\(?:[H.]|texte[nm]dash|textquotedbl)|\{\\[lL]\}")
+_LONG_WORD = re.compile(r"\S{24,}")
 
 
 def escape(text: str) -> str:
     r"""Write text for LaTeX's text mode, on one line. What pdflatex lacks shows its code point.
 
-    >>> print(escape("50% of η_1 -- Erdős\n中"))
-    50\% of \ensuremath{\eta}\_1 -{}- Erd\H{o}s {[U+4E2D]}
+    >>> print(escape("50% of η_1 -- Gödel\n中"))
+    50\% of \ensuremath{\eta}\_1 -{}- G\"{o}del {[U+4E2D]}
     """
     return _JOINTS.sub("{}", "".join(map(_character, unicodedata.normalize("NFC", text))))
 
 
+def escape_long(text: str) -> str:
+    """As `escape`, and a line may break inside a very long word or number."""
+    text = unicodedata.normalize("NFC", text)
+    words = (range(x.start() + 12, x.end(), 4) for x in _LONG_WORD.finditer(text))
+    cuts = [0, *chain.from_iterable(words), len(text)]
+    return r"\penalty5000 {}".join(escape(text[start:end]) for start, end in pairwise(cuts))
+
+
 def _character(character: str) -> str:
+    latex = _spelled(character)
+    return rf"\textrm{{{latex}}}" if _NOT_IN_TYPEWRITER.match(latex) else latex
+
+
+def _spelled(character: str) -> str:
     if character in _TEXT or " " <= character <= "~":
         return _TEXT.get(character, character)
     letter, *marks = unicodedata.normalize("NFD", character)

@@ -112,9 +112,23 @@ def test_other_ways_to_write_a_lemma_are_proved(statement):
     assert result_of(statement).status == "proved"
 
 
+@pytest.mark.parametrize(
+    ("assuming", "scope"),
+    [
+        ((), "every K"),
+        (m > 0, "every K"),
+        (K <= 3, "every K that the assumptions allow"),
+        ((each(p[k] >= 1), total(p[k]) <= 3), "every K that the assumptions allow"),
+    ],
+)
+def test_the_scope_admits_that_assumptions_may_limit_the_length(assuming, scope):
+    (outcome,) = result_of(Statement(assuming, total(p[k] ** 2) >= 0)).evidence
+    assert (outcome.status, outcome.scope) == ("proved", scope)
+
+
 def test_the_proof_can_be_read():
     (outcome,) = result_of(lemma("collision")).evidence
-    assert outcome.scope == "every K"
+    assert outcome.scope == "every K that the assumptions allow"
     assert "  Let t = 1/K." in outcome.steps
     assert any(line.startswith("  For each k from 1 to K: ") for line in outcome.steps)
 
