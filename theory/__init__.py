@@ -22,7 +22,11 @@ from ._errors import NoClosedFormError
 from ._every import Every
 from ._finite import FiniteDistribution
 from ._gaussian.classes import GaussianClasses
-from ._histogram.expectations import histogram_estimation_error, histogram_risk
+from ._histogram.expectations import (
+    histogram_estimation_error,
+    histogram_excess_bound,
+    histogram_risk,
+)
 from ._information import binary_entropy, binary_kl, xlogy
 from ._loss import bayes_decisions, conditional_risks
 from ._neighbors import knn_limit_risk
@@ -54,6 +58,7 @@ __all__ = [
     "excess_risk_bound",
     "histogram_approximation_error",
     "histogram_estimation_error",
+    "histogram_excess_bound",
     "histogram_risk",
     "holder_bound",
     "jensen_bound",

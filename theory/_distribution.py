@@ -19,6 +19,7 @@ from ._evaluation.balls import constant_ball
 from ._loss import Loss, as_loss
 from ._loss_labels import Classes, is_frame
 from ._numbers import Floats, as_count, as_points
+from ._regrets import Regrets
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
 Score = Callable[[Floats], Floats]
@@ -293,6 +294,9 @@ class GriddedDistribution(Distribution):
     @abstractmethod
     def _table_between(self, inner_edges: Floats) -> Floats:
         """The float table for cells with these edges, of shape (d, n_bins - 1)."""
+
+    @abstractmethod
+    def _regrets(self, n_bins: int, loss: Loss) -> Regrets: ...
 
     @abstractmethod
     def _distance(self, n_bins: int, levels: Table) -> sp.Expr:

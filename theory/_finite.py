@@ -26,6 +26,7 @@ from ._distribution import (
 from ._loss import Loss, costs
 from ._loss_labels import as_labels, is_frame
 from ._numbers import Floats, as_fraction, as_points, as_rational, as_table, normalised
+from ._regrets import Regrets, of_points
 
 _LONGEST_REPR = 300
 _ROWS_SHOWN = 10
@@ -218,6 +219,9 @@ class FiniteDistribution(GriddedDistribution):
         table = np.zeros(((inner_edges.shape[1] + 1) ** self.n_features, self.n_classes))
         np.add.at(table, cell_indices(self.points, inner_edges), self._float_joint)
         return table
+
+    def _regrets(self, n_bins: int, loss: Loss) -> Regrets:
+        return of_points(self._rows, self._cells(n_bins), loss)
 
     def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
         gaps = []

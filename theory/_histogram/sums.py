@@ -17,10 +17,13 @@ from math import comb, prod
 from operator import mul
 from typing import Any
 
-from flint import fmpq
+import numpy as np
+from flint import arb, fmpq
 
 from .._evaluation import as_exact
 from .._loss import Loss, class_counts, costs, decider
+from .._precision import working_precision
+from .._regrets import Regrets, elsewhere
 
 # Each distinct row of P(X in cell, Y = k), and how many cells have it.
 Cells = Sequence[tuple[Sequence[Any], int]]
@@ -37,9 +40,41 @@ def _priors(cells: Cells) -> list[Any]:
 
 def risk(cells: Cells, whole: Any, n: int, loss: Loss, empty: str, ties: str) -> Any:
     """In floats if the cells hold floats, and otherwise exactly."""
-    K, priors, decide = len(loss), _priors(cells), decider(loss, ties)
+    priors = _priors(cells)
     number = float if isinstance(priors[0], float) else as_exact
-    matrix = [list(map(number, row)) for row in loss]
+    matrix, total = [list(map(number, row)) for row in loss], 0
+    in_cell = cell_cost(n, loss, empty, ties)
+    for row, repeats in cells:
+        others = [a - b for a, b in zip(priors, row, strict=True)]
+        total += in_cell(row, others, whole - sum(row), costs(row, matrix)) * repeats
+    return total
+
+
+def excess(table: Regrets, n: int, loss: Loss, empty: str, ties: str) -> tuple[float, float]:
+    """The expected excess risk and its error, in balls, which carry errors and never underflow."""
+    K, in_cell = len(loss), cell_cost(n, loss, empty, ties)
+    _, first, kinds = np.unique(table.joint, axis=0, return_index=True, return_inverse=True)
+    stakes, doubts = np.zeros((2, len(first), K))
+    np.add.at(stakes, kinds, table.regrets)
+    np.add.at(doubts, kinds, table.regret_errors)
+    errors = np.zeros(stakes.shape)
+    np.maximum.at(errors, kinds, table.joint_errors)
+    outside = elsewhere(table.joint)[first], elsewhere(table.joint_errors)[first]
+    with working_precision(64):
+        ball = np.frompyfunc(arb, 2, 1)
+        cells = ball(table.joint[first], errors), ball(*outside), ball(stakes, doubts)
+        total = arb(table.common, table.common_error)
+        for row, others, cost in zip(*cells, strict=True):
+            total += in_cell(row, others, sum(others), cost)
+        return float(total), float(total.rad())
+
+
+def cell_cost(n: int, loss: Loss, empty: str, ties: str) -> Callable[[Any, Any, Any, Any], Any]:
+    """The mean cost of a cell's decision, as a function of four things.
+
+    They are the class masses in the cell, those outside it, their total, and each decision's cost.
+    """
+    K, decide = len(loss), decider(loss, ties)
     outcomes = {
         size: [(counts, orders, decide(counts)) for counts, orders in class_counts(size, K)]
         for size in range(1, n + 1)
@@ -52,19 +87,17 @@ def risk(cells: Cells, whole: Any, n: int, loss: Loss, empty: str, ties: str) ->
             chances[decision] += prod(map(list.__getitem__, powers, counts)) * orders
         return sum(map(mul, cost, chances))
 
-    total = 0
-    for row, repeats in cells:
-        cost, missed = costs(row, matrix), _powers(whole - sum(row), n)
-        inside = [_powers(p, n) for p in row]
+    def in_cell(row: Any, others: Any, rest: Any, cost: Any) -> Any:
+        missed, inside = _powers(rest, n), [_powers(p, n) for p in row]
         if empty == "uniform":
             value = missed[n] * cost[decide((1,) * K)]
         else:
-            outside = [_powers(a - b, n) for a, b in zip(priors, row, strict=True)]
-            value = mean_cost(n, outside, cost)
+            value = mean_cost(n, [_powers(p, n) for p in others], cost)
         for size in range(1, n + 1):
             value += mean_cost(size, inside, cost) * missed[n - size] * comb(n, size)
-        total += value * repeats
-    return total
+        return value
+
+    return in_cell
 
 
 def estimation_error(cells: Cells, whole: Any, sign: Sign, *, n: int, empty: str) -> Any:

@@ -15,8 +15,9 @@ W. Hoeffding (1963). Probability inequalities for sums of bounded random variabl
 American Statistical Association 58(301), 13-30.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,10 @@ MOST_TERMS = 10**9
 
 _NEGLIGIBLE = 40.0  # minus the log of a probability that is ignored
 _BLOCK = 2**15
+_DEGREE = 32
 
 
-def _stirling_error(n: Floats) -> Floats:
+def stirling_error(n: Floats) -> Floats:
     """log(n!) less Stirling's approximation of it, for n >= 1."""
     r = 1 / n**2
     series = (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188)))) / n
@@ -57,9 +59,25 @@ def binomial_mass(s: Any, n: Any, q: Floats) -> Floats:
         gap = s - n * q
         deviance = scipy.special.xlog1py(s, gap / (n * q))
         deviance += scipy.special.xlog1py(n - s, -gap / (n * (1 - q)))
-        log = _stirling_error(n) - _stirling_error(s) - _stirling_error(n - s) - deviance
+        log = stirling_error(n) - stirling_error(s) - stirling_error(n - s) - deviance
         inner = np.exp(log) * np.sqrt(n / (2 * np.pi * s * (n - s)))
         return np.select([s == n, s == 0, (q > 0) & (q < 1)], [q**n, _never(n, q), inner])
+
+
+def at_many(tail: Callable[[Floats], Floats], shares: Floats) -> Floats:
+    """A binomial tail as a function of q, at up to a million shares that lie close together.
+
+    One value takes longer as n grows, so its logarithm is interpolated if the series converges.
+    """
+    distinct, kinds = np.unique(shares, return_inverse=True)
+    if len(distinct) > 10 * _DEGREE:
+        with np.errstate(all="ignore"):
+            series = np.polynomial.Chebyshev.interpolate(
+                lambda q: np.log(tail(q)), _DEGREE, distinct[[0, -1]]
+            )
+            if np.abs(series.coef[_DEGREE // 2 :]).max() < 1e-12:
+                return np.exp(series(shares))
+    return tail(distinct)[kinds]
 
 
 def _at_most(s: Any, n: Any, q: Floats) -> Floats:
@@ -72,11 +90,13 @@ def _at_most(s: Any, n: Any, q: Floats) -> Floats:
     return result
 
 
-def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts, Floats]]:
-    """For blocks of cells: their indices, a row of counts N >= 1 for each, and P(N)."""
-    # Bernstein's inequality.
-    third = _NEGLIGIBLE / 3
-    radii = third + np.sqrt(third**2 + 2 * _NEGLIGIBLE * n * masses * (1 - masses))
+def count_ranges(n: int, masses: Floats, depth: float) -> Iterator[tuple[NDArray[np.intp], Counts]]:
+    """For blocks of cells: their indices, and a row of counts N >= 1 for each.
+
+    By Bernstein's inequality, the counts beyond either end have a chance below exp(-depth).
+    """
+    third = depth / 3
+    radii = third + np.sqrt(third**2 + 2 * depth * n * masses * (1 - masses))
     widths = np.minimum(2 * radii + 2, n).astype(np.int64)
     if widths.sum() > MOST_TERMS:
         raise ValueError(
@@ -88,9 +108,14 @@ def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts,
         width = widths[order[done]]
         rows = order[done : done + max(1, _BLOCK // width)]
         done += len(rows)
+        first = np.clip(n * masses[rows] - radii[rows], 1, n - width + 1).astype(np.int64)
+        yield rows, first[:, np.newaxis] + np.arange(width)
+
+
+def _windows(n: int, masses: Floats) -> Iterator[tuple[NDArray[np.intp], Counts, Floats]]:
+    """The same with P(N)."""
+    for rows, counts in count_ranges(n, masses, _NEGLIGIBLE):
         p = masses[rows, np.newaxis]
-        first = np.clip(n * p - radii[rows, np.newaxis], 1, n - width + 1).astype(np.int64)
-        counts = first + np.arange(width)
         logs = np.zeros(counts.shape)
         odds = p / np.maximum(1 - p, 1e-100)
         np.cumsum(np.log((n + 1 - counts[:, 1:]) / counts[:, 1:] * odds), axis=1, out=logs[:, 1:])
@@ -121,7 +146,7 @@ def _share_elsewhere(own: Floats, masses: Floats, prior: float) -> Floats:
     return np.clip((prior - own) / np.maximum(1 - masses, 1e-100), 0, 1)
 
 
-class _Threshold:
+class Threshold:
     """A rule that changes its decision once, as the share of class 1 goes from 0 to 1."""
 
     def __init__(self, loss: Loss, ties: str, n: int) -> None:
@@ -142,7 +167,7 @@ class _Threshold:
 
 
 def risk(table: Floats, n: int, loss: Loss, empty: str, ties: str) -> float:
-    rule, (rows, masses, repeats) = _Threshold(loss, ties, n), _distinct(table)
+    rule, (rows, masses, repeats) = Threshold(loss, ties, n), _distinct(table)
     cost = rows @ np.array(loss, dtype=float)
     if rule.low == rule.high:
         return float((repeats * cost[:, rule.low]).sum())
@@ -162,7 +187,8 @@ def risk(table: Floats, n: int, loss: Loss, empty: str, ties: str) -> float:
     else:
         sparse = missed > np.exp(-_NEGLIGIBLE)
         elsewhere = _share_elsewhere(rows[sparse, 1], masses[sparse], table[:, 1].copy().sum())
-        low[sparse] += missed[sparse] * _at_most(rule.last_low(np.array([[n]]))[0], n, elsewhere)
+        tail = partial(_at_most, rule.last_low(np.array([[n]]))[0], n)
+        low[sparse] += missed[sparse] * at_many(tail, elsewhere)
     return float((repeats * (low * cost[:, rule.low] + (1 - low) * cost[:, rule.high])).sum())
 
 

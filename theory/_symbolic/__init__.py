@@ -17,7 +17,8 @@ Using one:
   function of the posterior, such as min(eta, 1 - eta).
 - `integration` computes such a mean, exactly or in floats. `guards` bounds what quadrature could
   miss in it.
-- `grid` does the same on each cell of a histogram.
+- `grid` does the same on each cell of a histogram, whose parts come from `tiling`. `regrets`
+  integrates what each decision costs there beyond the Bayes decision.
 - `envelope` bounds the density, and samples from it.
 
 Two rules hold throughout. No closed form is returned unless a numerical value confirms it. And work

@@ -27,8 +27,9 @@ from .._errors import NoClosedFormError
 from .._evaluation.balls import constant_ball
 from .._loss import Loss, costs, largest
 from .._numbers import Floats, as_rational
+from .._regrets import Regrets
 from .._votes import Vote
-from . import grid
+from . import grid, regrets
 from .envelope import density_bound, envelope_of
 from .integration import Mean, Parts, crudely_enclosed
 from .law import NUMERICAL_SECONDS, Law, Piece, law_of
@@ -156,6 +157,9 @@ class SymbolicDistribution(GriddedDistribution):
         own = _float_table(self._law, n_bins, edges[axes])
         shares = [np.ones(n_bins) if i in axes else np.diff(row) for i, row in enumerate(edges)]
         return own[grid.spread_index(self._law, n_bins)] * reduce(np.kron, shares)[:, np.newaxis]
+
+    def _regrets(self, n_bins: int, loss: Loss) -> Regrets:
+        return regrets.of_law(self._law, n_bins, loss, self._estimate_bayes_risk)
 
     def _own_rows(self, n_bins: int) -> NDArray[np.intp]:
         return np.unique(grid.spread_index(self._law, n_bins), return_index=True)[1]
