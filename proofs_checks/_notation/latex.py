@@ -31,7 +31,8 @@ def as_latex(formula: Any) -> str:
     >>> print(as_latex(sympy.sympify("error * loss_gap + eta_hat + p_0")))
     \text{error} \cdot \text{loss gap} + \hat{\eta} + p_{0}
     """
-    names = {symbol: name_latex(symbol.name) for symbol in formula.atoms(sympy.Symbol)}
+    sides = {limit.args[3] for limit in formula.atoms(sympy.Limit)}  # the symbols + and -
+    names = {symbol: name_latex(symbol.name) for symbol in formula.atoms(sympy.Symbol) - sides}
     times = "dot" if any(r"\text{" in each for each in names.values()) else None
     latex = sympy.latex(formula, symbol_names=names, mul_symbol=times, order=term_order(formula))
     return _LONG_NUMBER.sub(_as_power, latex)

@@ -93,7 +93,7 @@ def _character(character: str) -> str:
 def _spelled(character: str) -> str:
     if character in _TEXT or " " <= character <= "~":
         return _TEXT.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         is_dotless = letter in "ij" and marks[0] < "\u0323"  # the later marks go underneath
         return _ACCENTS[marks[0]] + ("{\\%s}" if is_dotless else "{%s}") % letter

@@ -46,7 +46,7 @@ def report_latex(data: Data) -> str:
 
 
 def _claim(result: Data) -> Iterator[str]:
-    status = _STATUSES.get(result["status"], result["status"])
+    status = _STATUSES.get(result["status"], str(result["status"]))
     if result["expect"] == "refuted":
         status += ", as expected" if result["ok"] else " (expected to be refuted)"
     yield _heading(rf"\textbf{{{escape_long(result['claim'])}}} (\emph{{{status}}})")
@@ -91,7 +91,7 @@ def _has_lookalikes(text: str, latex: str = "") -> bool:
 
 def _evidence(outcome: Data, result: Data) -> Iterator[str]:
     """Evidence that names a formula is about that one, and must not be credited to the claim."""
-    kind, status = _KINDS.get(outcome["kind"], outcome["kind"]), outcome["status"]
+    kind, status = _KINDS.get(outcome["kind"], str(outcome["kind"])), outcome["status"]
     is_related = outcome["formula"] and status in ("proved", "passed")
     label = f"{kind[:1].upper()}{kind[1:]}{' of a related formula' if is_related else ''}"
     if (kind, status) != ("proof", "proved"):

@@ -23,7 +23,7 @@ def typed_latex(node: Node) -> str:
     text, args = node.token.text, node.args
     match node.kind:
         case "number":
-            return rf"\mathrm{{{text}}}" if "e" in text.lower() else text
+            return rf"\text{{{text}}}" if "e" in text.lower() else text
         case "name":
             return as_latex(CONSTANTS.get(text, sympy.Symbol(text)))
         case "call":

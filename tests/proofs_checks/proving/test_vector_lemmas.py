@@ -122,7 +122,7 @@ def test_other_ways_to_write_a_lemma_are_proved(statement):
     ],
 )
 def test_the_scope_admits_that_assumptions_may_limit_the_length(assuming, scope):
-    (outcome,) = result_of(Statement(assuming, total(p[k] ** 2) >= 0)).evidence
+    (outcome,) = result_of(Statement(assuming, total(p[k]) <= total(abs(p[k])))).evidence
     assert (outcome.status, outcome.scope) == ("proved", scope)
 
 
