@@ -30,6 +30,7 @@ from ._histogram.expectations import (
 from ._information import binary_entropy, binary_kl, xlogy
 from ._loss import bayes_decisions, conditional_risks
 from ._neighbors import knn_limit_risk
+from ._simulated import SimulatedDistribution
 from ._statement import Statement
 from ._symbolic.distribution import SymbolicDistribution
 
@@ -41,6 +42,7 @@ __all__ = [
     "FiniteDistribution",
     "GaussianClasses",
     "NoClosedFormError",
+    "SimulatedDistribution",
     "Statement",
     "SymbolicDistribution",
     "bayes_decisions",

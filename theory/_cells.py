@@ -22,9 +22,9 @@ MOST_CELLS, MOST_EXACT_CELLS = 1_000_000, 10_000
 
 def read_grid(distribution: Any, n_bins: Any, exact: bool) -> tuple[GriddedDistribution, int]:
     check_distribution(distribution)
-    if not isinstance(distribution, GriddedDistribution):
+    if not (gridded := distribution._gridded):
         raise ValueError(
-            f"{distribution!r} does not lie on the unit cube, which is what the cells divide. Give "
+            f"{distribution!r} cannot be integrated over the cells of the unit cube. Give "
             "a SymbolicDistribution or a FiniteDistribution, or simulate with proofs_checks.study."
         )
     bins, d = as_count(n_bins, "n_bins"), distribution.n_features
@@ -38,7 +38,7 @@ def read_grid(distribution: Any, n_bins: Any, exact: bool) -> tuple[GriddedDistr
             f"n_bins is {bins}, which makes {bins**d:,} cells, and the limit for exact values is "
             f"{MOST_EXACT_CELLS:,}. Pass exact=False for floats."
         )
-    return distribution, bins
+    return gridded, bins
 
 
 def cell_probabilities(

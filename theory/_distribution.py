@@ -1,5 +1,6 @@
 """What every distribution of a labelled point (X, Y) can do."""
 
+import math
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -16,10 +17,11 @@ from numpy.typing import ArrayLike, NDArray
 from ._calculus.budgets import precision
 from ._errors import NoClosedFormError, naming
 from ._evaluation.balls import constant_ball
-from ._loss import Loss, as_loss
+from ._loss import Loss, as_loss, largest
 from ._loss_labels import Classes, is_frame
 from ._numbers import Floats, as_count, as_points
 from ._regrets import Regrets
+from ._rows import BLOCK
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
 Score = Callable[[Floats], Floats]
@@ -31,6 +33,7 @@ Table = Sequence[Sequence[sp.Expr]]
 _SILENT_ERROR = 1e-9
 _AGREEMENT = 1e-10
 _WORST_CHECK = 1e-3
+_MISS = 1e-6  # the chance that the error of `Distribution._average` is too small
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ class Estimate:
     method : {"closed form", "enclosure", "quadrature", "monte carlo"}
         For a closed form or an enclosure, which comes from interval arithmetic, the error is a
         guarantee. For quadrature it is the rule's own estimate, plus rounding and a bound on what
-        is too narrow for its nodes. For Monte Carlo it is four standard errors.
+        is too narrow for its nodes. Monte Carlo on a simulator, or for a fitted rule, gives a bound
+        that fails with a chance below 1e-6. Elsewhere it gives four standard errors.
 
     Examples
     --------
@@ -64,11 +68,20 @@ class Estimate:
         return self.value
 
 
-class Distribution(ABC):
-    """The joint distribution of features X and a label Y in {0, ..., K - 1}.
+class Support(NamedTuple):
+    """Finitely many points that hold all of a distribution, with the mass and posterior of each."""
 
-    This is the base class of `SymbolicDistribution`, `GaussianClasses`, `FiniteDistribution` and
-    whatever `named` returns.
+    points: Any
+    masses: Floats
+    posteriors: Floats
+
+
+class Distribution(ABC):
+    """The joint distribution of features X and a label Y, which is one of K classes.
+
+    This is the base class of `SymbolicDistribution`, `GaussianClasses`, `FiniteDistribution`,
+    `SimulatedDistribution` and whatever `named` returns. A new family sets the two attributes, and
+    defines ``_eta(X)`` and ``_sample(n, rng)``.
 
     Attributes
     ----------
@@ -93,6 +106,11 @@ class Distribution(ABC):
     n_features: int
     n_classes: int
     _entry: "Entry | None" = None
+    _smoothness: tuple[sp.Expr, sp.Expr] | None = None  # as a user has stated it
+    # Where X has a density and eta a value: on the unit cube, or on all of R^d. With None, eta is
+    # asked only about points that the distribution itself has given.
+    _domain: Literal["cube", "space"] | None = None
+    _support: Support | None = None
 
     @property
     def smoothness(self) -> tuple[sp.Expr, sp.Expr] | None:
@@ -101,7 +119,7 @@ class Distribution(ABC):
         For two classes, the pair :math:`(L, \alpha)` has
         :math:`|\eta(x) - \eta(z)| \le L \|x - z\|^\alpha`.
         """
-        return self._entry.smoothness if self._entry else None
+        return self._entry.smoothness if self._entry else self._smoothness
 
     @property
     def margin(self) -> tuple[sp.Expr, sp.Expr] | None:
@@ -123,7 +141,8 @@ class Distribution(ABC):
         Parameters
         ----------
         X : array-like of shape (n, d)
-            The points. With one feature, shape (n,) will do.
+            The points. With one feature, shape (n,) will do. A `SimulatedDistribution` takes them
+            in the form of its samples.
 
         Returns
         -------
@@ -136,9 +155,9 @@ class Distribution(ABC):
             If `X` has the wrong shape, is not finite, or has a point at which the distribution has
             no posterior.
         """
-        return self._eta(as_points(X, "X", self.n_features))
+        return self._eta(self._read_points(X))
 
-    def sample(self, n: int, *, rng: Any = None) -> tuple[Floats, NDArray[np.intp]]:
+    def sample(self, n: int, *, rng: Any = None) -> tuple[Any, NDArray[Any]]:
         """Draw independent labelled points.
 
         Parameters
@@ -151,9 +170,9 @@ class Distribution(ABC):
         Returns
         -------
         X : ndarray of shape (n, d)
-            The features.
+            The features. A `SimulatedDistribution` gives whatever it draws, such as a data frame.
         y : ndarray of shape (n,)
-            The labels, from 0 to K - 1.
+            The labels, from 0 to K - 1, or the `classes` of a `SimulatedDistribution`.
 
         Raises
         ------
@@ -209,10 +228,71 @@ class Distribution(ABC):
         """
         return self._estimate_bayes_risk(self._read_loss(loss))
 
+    def estimate_risk(self, classifier: Any, *, loss: Any = None, rng: Any = 0) -> Estimate:
+        """The expected loss of a fitted rule, exactly where that is possible.
+
+        It is exact on finitely many points, and for a `HistogramClassifier` on a
+        `SymbolicDistribution`. Otherwise the rule is scored against the true posterior at 100,000
+        points, which gives an unbiased value.
+
+        Parameters
+        ----------
+        classifier : object
+            Anything with `predict`, which gives one label for each row of a sample.
+        loss : array-like or data frame of shape (K, K), optional
+            The cost of each decision, indexed [true, predicted]. The default is the 0-1 loss. A
+            frame is matched to the classes by its labels.
+        rng : int or numpy.random.Generator, default=0
+            Draws the points. To average over several fits, give each one other points.
+
+        Returns
+        -------
+        Estimate
+            The risk, its error and the method.
+
+        Raises
+        ------
+        ValueError
+            If `loss` or the predictions do not fit the classes.
+
+        Examples
+        --------
+        >>> from estimators import HistogramClassifier
+        >>> from theory import named
+        >>> rule = HistogramClassifier(3, bounds=(0, 1)).fit([[0.1], [0.5], [0.9]], [0, 1, 1])
+        >>> round(named("linear").estimate_risk(rule).value * 18, 9)
+        5.0
+        """
+        from ._fitted import risk_of  # It needs the cells, which need this module.
+
+        return risk_of(self, classifier, self._read_loss(loss), rng)
+
     @property
     def _labels(self) -> tuple[Any, ...]:
         """What the classes 0, ..., K - 1 are called in the user's data."""
         return tuple(range(self.n_classes))
+
+    @property
+    def _sample_labels(self) -> tuple[Any, ...]:
+        """What they are called in a sample."""
+        return tuple(range(self.n_classes))
+
+    @property
+    def _functions(self) -> tuple[Any, ...]:
+        """The user's code that it calls, which a worker may import in another state."""
+        return ()
+
+    @property
+    def _gridded(self) -> "GriddedDistribution | None":
+        """Itself, if it can be integrated over cells."""
+        return None
+
+    def _share_seen(self, n: int) -> float:
+        """If its points stand in for a larger population, the share of them in a sample of n."""
+        return 0.0
+
+    def _read_points(self, X: Any) -> Any:
+        return as_points(X, "X", self.n_features)
 
     def _loss_classes(self, loss: Any) -> Classes:
         """A frame names the classes by their labels, and row k of a plain matrix is class k."""
@@ -227,30 +307,64 @@ class Distribution(ABC):
     @abstractmethod
     def _sample(self, n: int, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]: ...
 
+    def _drawn(self, n: int, rng: np.random.Generator) -> Any:
+        """Points without their labels."""
+        return self._sample(n, rng)[0]
+
     def _bayes_risk(self, loss: Loss) -> sp.Expr:
         """A family that has closed forms overrides this."""
-        raise NoClosedFormError("the decision boundary is curved")
+        is_curved = self._domain is not None
+        raise NoClosedFormError(
+            "the decision boundary is curved" if is_curved else "eta is known only as a function"
+        )
 
-    @abstractmethod
     def _estimate_mean(self, score: Score, loss: Loss) -> Estimate:
         """E score(eta(X)) in floats, for the conditional risk of some rule under this loss.
 
         The score is smooth, except where the Bayes decision changes.
         """
+        return self._average(lambda _, posterior: score(posterior), loss)
+
+    def _average(
+        self,
+        cost: Callable[[Any, Floats], Floats],
+        loss: Loss,
+        *,
+        span: float | None = None,
+        n: int = 250_000,
+        rng: Any = 0,
+    ) -> Estimate:
+        """E cost(X, eta(X)): a sum over the support if there is one, and else a mean of n points.
+
+        The costs lie in an interval as long as `span`, which by default is that of the loss. The
+        error of a mean is the empirical Bernstein bound, Theorem 4 of A. Maurer and M. Pontil
+        (2009), Empirical Bernstein bounds and sample variance penalization, arXiv:0907.3740.
+        """
+        rounding = (self.n_classes + 20) * math.ulp(largest(loss))
+        if self._support:
+            points, masses, posteriors = self._support
+            return Estimate(math.fsum(masses * cost(points, posteriors)), rounding, "closed form")
+        generator = np.random.default_rng(rng)
+        blocks = (self._drawn(BLOCK, generator) for _ in range(n // BLOCK))
+        values = np.concatenate([cost(X, self._eta(X)) for X in blocks])
+        span = float(np.ptp(np.array(loss, dtype=float))) if span is None else span
+        share = math.log(4 / _MISS) / (len(values) - 1)
+        error = values.std(ddof=1) * math.sqrt(2 * share) + 7 / 3 * span * share
+        return Estimate(float(values.mean()), float(error + rounding), "monte carlo")
 
     def _describe(self) -> str:
-        """The repr outside the catalogue. A family that users can build overrides this."""
-        return super().__repr__()
+        """The repr outside the catalogue."""
+        return f"<{type(self).__name__}>"
 
-    @abstractmethod
-    def _latex(self) -> str: ...
+    def _latex(self) -> str:
+        return r"X \sim \text{a simulator}"
 
-    @abstractmethod
-    def _arguments(self) -> str:
-        """The defining arguments as text, from which `_restore` rebuilds the distribution."""
+    def _arguments(self) -> Any:
+        """What `_restore` rebuilds the distribution from."""
+        return dict(vars(self))
 
-    @abstractmethod
-    def _restore(self, arguments: str) -> None: ...
+    def _restore(self, arguments: Any) -> None:
+        vars(self).update(arguments)
 
     def _estimate_bayes_risk(self, loss: Loss) -> Estimate:
         return self._estimate_mean(least_cost(loss), loss)
@@ -265,11 +379,12 @@ class Distribution(ABC):
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self._latex()}$"
 
-    # The state is text alone. A pickle of SymPy objects records which of them are shared, which
+    # Formulas are stored as text. A pickle of SymPy objects records which of them are shared, which
     # depends on SymPy's cache, so equal distributions would hash differently.
     def __getstate__(self) -> dict[str, Any]:
         entry = sp.srepr(list(self._entry), order="none") if self._entry else None
-        return {"version": 1, "arguments": self._arguments(), "entry": entry}
+        stated = {"smoothness": sp.srepr(self._smoothness)} if self._smoothness else {}
+        return {"version": 1, "arguments": self._arguments(), "entry": entry} | stated
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["version"] != 1:
@@ -280,10 +395,16 @@ class Distribution(ABC):
         self._restore(state["arguments"])
         if state["entry"]:
             self._entry = Entry(*from_srepr(state["entry"]))
+        if "smoothness" in state:
+            self._smoothness = from_srepr(state["smoothness"])
 
 
 class GriddedDistribution(Distribution):
     """A distribution that can be integrated over the cells of a grid on the unit cube."""
+
+    @property
+    def _gridded(self) -> "GriddedDistribution":
+        return self
 
     @abstractmethod
     def _cell_table(self, n_bins: int) -> Table: ...
@@ -382,5 +503,5 @@ def check_distribution(distribution: Any) -> None:
     if not isinstance(distribution, Distribution):
         raise ValueError(
             f"distribution is {distribution!r}. Give a Distribution, such as named('linear') "
-            "or SymbolicDistribution(eta, x)."
+            "or SimulatedDistribution(eta, draw)."
         )

@@ -18,6 +18,7 @@ from ._distribution import (
     GriddedDistribution,
     Polynomial,
     Score,
+    Support,
     Table,
     cell_indices,
     even_edges,
@@ -170,6 +171,10 @@ class FiniteDistribution(GriddedDistribution):
     @cached_property
     def _float_joint(self) -> Floats:
         return np.array(self._rows, dtype=float)
+
+    @cached_property
+    def _support(self) -> Support:  # type: ignore[override]
+        return Support(self.points, self._float_joint.sum(axis=1), self._float_posteriors)
 
     def _eta(self, X: Floats) -> Floats:
         try:

@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Column, Table
 
 from proofs_checks._app import loading
-from proofs_checks._app.options import HtmlOption, JsonOption, SeedOption
+from proofs_checks._app.options import HtmlOption, JsonOption, LatexOption, SeedOption
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.terminal import console, plain, progress_bar, show_report
 from proofs_checks._engine.results import Report
@@ -51,18 +51,30 @@ def audit_command(
             help="Training sizes at which to measure the excess risk; '' for none.",
         ),
     ] = None,
+    distribution: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[LABEL=]NAME",
+            help="Measure the excess risk on this catalogue entry or file.py:name, in place of "
+            "the five defaults. Repeatable.",
+        ),
+    ] = None,
     seed: SeedOption = 0,
     json: JsonOption = None,
     html: HtmlOption = None,
+    latex: LatexOption = None,
 ) -> None:
     """Check a classifier's contracts, and its distance from the Bayes rule."""
-    from proofs_checks import audit  # here, so that the other commands start quickly
+    # Imported here, so that the other commands start quickly.
+    from proofs_checks import audit
+    from proofs_checks._app.study_inputs import read_distributions
 
     with usage_errors():
-        check_outputs(json, html)
+        check_outputs(json, html, latex=latex)
         parameters = loading.parse_parameters(param or ())
         counts = None if sizes is None else loading.read_sizes(sizes)
         options = {"loss": loading.read_loss(loss), "waive": _waivers(waive or []), "sizes": counts}
+        options["distributions"] = read_distributions(distribution) if distribution else None
         subject = loading.build_classifier(classifier, loading.load_object(classifier), parameters)
         # Some libraries print at every fit, and there are hundreds.
         with progress_bar("audit") as update, open(os.devnull, "w") as sink, redirect_stdout(sink):
@@ -77,7 +89,7 @@ def audit_command(
         if any(result.status == "refuted" for result in report.results):
             console.print("To accept a failure that is by design: --waive 'CHECK=REASON'")
     finally:  # also when the reader of a pipe has left
-        write_outputs(report, json, html)
+        write_outputs(report, json, html, latex=latex)
     raise typer.Exit(0 if report.ok else 1)
 
 
@@ -107,7 +119,7 @@ def _show_findings(report: Report) -> None:
     for finding in measured:
         for index, row in enumerate(finding["rows"]):
             table.add_row(
-                "" if index else finding["distribution"],
+                plain("" if index else finding["distribution"]),
                 f"{row['n']:,}",
                 _interval(row["excess_risk"], row["low"], row["high"]),
                 _interval(row["posterior_error"], row["posterior_low"], row["posterior_high"]),

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from proofs_checks._app.loading import read_loss, read_sizes
-from proofs_checks._app.options import HtmlOption, JobsOption, JsonOption, SeedOption
+from proofs_checks._app.options import HtmlOption, JobsOption, JsonOption, LatexOption, SeedOption
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
 from proofs_checks._app.terminal import errors, plain, progress_bar
 from proofs_checks._storage.files import write_atomically
@@ -46,6 +46,14 @@ def study_command(
             metavar="MATRIX", help="The loss, a row for each true class: '[[0, 1], [3, 0]]'."
         ),
     ] = None,
+    bound: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[LABEL=]FORMULA",
+            help="A bound on a rule's expected excess risk, as in 'k-NN=1/sqrt(n)', to draw and to "
+            "hold against the runs. Repeatable.",
+        ),
+    ] = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     scheduler: Annotated[
@@ -59,6 +67,11 @@ def study_command(
     plot: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Also write the figure: .png, .pdf or .svg.")
     ] = None,
+    latex: LatexOption = None,
+    mean_interval: Annotated[
+        bool,
+        typer.Option("--mean-interval", help="Add the mean's guaranteed interval, which is wide."),
+    ] = False,
 ) -> None:
     """Measure how fast rules approach the Bayes risk, and how tight the bound is."""
     # Imported here, so that the other commands start quickly.
@@ -67,12 +80,13 @@ def study_command(
     from proofs_checks._app.study_output import closer_look, figure_file, show_study
 
     with usage_errors():
-        check_outputs(json, html, plot)
+        check_outputs(json, html, plot, latex=latex)
         if scheduler is not None and jobs is not None:
             raise ValueError("--scheduler uses every worker of the cluster. Leave out --jobs.")
         counts, matrix = read_sizes(sizes), read_loss(loss)
         truth = inputs.read_distribution(distribution)
         rules = inputs.read_rules(rule or list(inputs.BUILT_IN), truth, matrix)
+        bounds = inputs.read_bounds(bound or [], list(rules))
         with (
             nullcontext() if scheduler is None else _cluster(scheduler),
             _interruptions(cache),
@@ -89,20 +103,24 @@ def study_command(
                 n_jobs=jobs if scheduler is None else -1,
                 cache=cache,
                 progress=update,
+                bounds=bounds,
             )
     try:
-        show_study(result)
+        show_study(result, mean_interval=mean_interval)
     finally:  # also when the reader of a pipe has left
         if result.rows:
             write_outputs(result, json, None)
             with usage_errors():
+                if latex is not None:
+                    write_atomically(latex, result.to_latex(mean_interval=mean_interval))
                 if plot is not None:
-                    write_atomically(plot, figure_file(result, plot.suffix[1:].lower()))
+                    kind = plot.suffix[1:].lower()
+                    write_atomically(plot, figure_file(result, kind, mean_interval=mean_interval))
                 if html is not None:
                     with redirect_stdout(sys.stderr):
                         figures = closer_look(result, rules, truth, matrix)
-                    result.to_html(html, figures=figures)
-        elif json or html or plot:
+                    result.to_html(html, figures=figures, mean_interval=mean_interval)
+        elif json or html or plot or latex:
             errors.print("No run finished, so no file was written.")
     raise typer.Exit(0 if result.ok else 1)
 

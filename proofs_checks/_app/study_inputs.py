@@ -1,4 +1,4 @@
-"""The rules and the distribution of `bayesproof study`, read from its options."""
+"""The rules, distributions and bounds of `bayesproof study` and `audit`, read from options."""
 
 import ast
 import re
@@ -6,6 +6,8 @@ from typing import Any
 
 import theory
 from proofs_checks._app.loading import build, build_classifier, load_object, parse_parameters
+from proofs_checks._app.typed.meaning import as_number
+from proofs_checks._app.typed.syntax import parse
 from proofs_checks._classifiers import CLASSIFIERS
 from proofs_checks._study.rules.own_loss import is_ours
 
@@ -26,12 +28,37 @@ def read_distribution(text: str) -> theory.Distribution:
     return target
 
 
+def read_distributions(texts: list[str]) -> dict[str, theory.Distribution]:
+    distributions = {}
+    for text in texts:
+        label, recipe = _split_label(text)
+        reference, _ = _split_call(recipe)
+        label = label or re.split(r"[:.]", reference)[-1] + recipe.removeprefix(reference).strip()
+        if label in distributions:
+            raise ValueError(f"Two distributions are named {label!r}. Name one: 'LABEL={recipe}'.")
+        distributions[label] = read_distribution(recipe)
+    return distributions
+
+
+def read_bounds(texts: list[str], rules: list[str]) -> dict[str, Any]:
+    """Read LABEL=FORMULA. A label may hold "=" too, so it is found among the rules' own."""
+    bounds = {}
+    for text in texts:
+        found = [m for name in rules if (m := re.match(rf"\s*({re.escape(name)})\s*=", text))]
+        if not found and (len(rules) > 1 or re.match(r"[^(]*=", text)):
+            raise ValueError(f"--bound is {text!r}. Write LABEL=FORMULA, with a label of {rules}.")
+        label, start = max(((m[1], m.end()) for m in found), default=(rules[0], 0))
+        if label in bounds:
+            raise ValueError(f"Two bounds are given for {label!r}. Keep one.")
+        bounds[label] = as_number(parse(text[start:]))
+    return bounds
+
+
 def read_rules(texts: list[str], distribution: theory.Distribution, loss: Any) -> dict[str, Any]:
     distribution._read_loss(loss)
     rules = {}
     for text in texts:
-        labelled = re.fullmatch(r"(?s)((?:[^=(]|\([^=()]*\))*)=(.*)", text)
-        label, recipe = (part.strip() for part in (labelled.groups() if labelled else ("", text)))
+        label, recipe = _split_label(text)
         reference, parameters = _split_call(recipe)
         name, target = BUILT_IN.get(reference) or (re.split(r"[:.]", reference)[-1], None)
         label = label or name + recipe.removeprefix(reference).strip().removesuffix("()")
@@ -60,16 +87,23 @@ def _configure_for_study(
     rule: Any, given: dict[str, Any], distribution: theory.Distribution, loss: Any
 ) -> None:
     """Tell one of our classifiers what the study knows, unless the user has said otherwise."""
-    known = {"classes": list(range(distribution.n_classes)), "loss": loss}
-    if "bounds" in rule.get_params() and isinstance(distribution, theory.SymbolicDistribution):
+    known = {"classes": list(distribution._sample_labels), "loss": loss}
+    if "bounds" in rule.get_params() and distribution._domain == "cube":
         known["bounds"] = (0, 1)
     rule.set_params(**known | given)
     if "loss" not in given and isinstance(rule.classes, list | tuple):
         # A matrix follows the order of `classes`, and the study's is in the distribution's order.
-        for order in (list(range(distribution.n_classes)), list(distribution._labels)):
+        for order in (list(distribution._sample_labels), list(distribution._labels)):
             if len(rule.classes) == len(order) and all(label in rule.classes for label in order):
-                rule.set_params(classes=order)
+                rows = sorted(range(len(order)), key=order.__getitem__)
+                matrix = loss and [[loss[true][predicted] for predicted in rows] for true in rows]
+                rule.set_params(classes=sorted(order), loss=matrix)
                 break
+
+
+def _split_label(text: str) -> tuple[str, str]:
+    labelled = re.fullmatch(r"(?s)((?:[^=(]|\([^=()]*\))*)=(.*)", text)
+    return (labelled[1].strip(), labelled[2].strip()) if labelled else ("", text.strip())
 
 
 def _split_call(text: str) -> tuple[str, dict[str, Any]]:

@@ -11,8 +11,7 @@ from rich.table import Table
 import theory
 from proofs_checks import plots
 from proofs_checks._app.terminal import console, errors, plain
-from proofs_checks._notation.numbers import interval, listed, risk
-from proofs_checks._pages import wording
+from proofs_checks._pages import study_wording as wording
 from proofs_checks._pages.canvas import WIDE, as_image, detached_axes
 from proofs_checks._study.record import Study
 from proofs_checks._study.runs.series import RunSeries, fitted_rule, training_seed
@@ -22,60 +21,42 @@ _CLOSE_UP = 1000
 _PANEL = (4.5, 4.1)
 
 
-def show_study(study: Study) -> None:
-    data, truth = study.to_dict(), study.distribution
-    loss = "0-1 loss" if study.loss is None else f"loss {listed(study.loss)}"
-    heading = f"{truth['text']}, {loss}: Bayes risk {truth['bayes_risk']:.6g}\n"
-    console.print(plain(heading, "bold"), soft_wrap=True)
+def show_study(study: Study, *, mean_interval: bool) -> None:
+    data = study.to_dict()
+    console.print(plain(f"{wording.setting(data)}\n", "bold"), soft_wrap=True)
+    for name in study.rules:
+        if rows := [row for row in study.rows if row["rule"] == name]:
+            console.print(
+                plain(name, "bold underline") + plain(f" ({wording.scoring(rows)})", "dim")
+            )
+            _show(wording.rows_table(data, rows, mean_interval=mean_interval, whole=False), 0)
     if study.rows:
-        _show_rows(study)
-        _show_rates(data)
-    for warning in study.warnings:
+        console.print(plain(f"{wording.rows_note(data)}\n", "dim"))
+        _show(wording.rates_table(data), 1)
+    if study.comparisons:
+        _show(wording.comparisons_table(data, whole=False), 2)
+    for warning in wording.other_warnings(data):
         console.print(plain("Warning: ", "yellow") + plain(f"{warning}\n"), soft_wrap=True)
     for line in wording.failure_lines(data, most=10):
         console.print(plain("Failed: ", "bold red") + plain(line), soft_wrap=True)
-    for line in wording.tightness(data):
-        console.print(plain(line), soft_wrap=True)
-    verdict = f"{wording.study_verdict(data)}. Seed {study.seed}."
+    for line in [*wording.tightness(data), *wording.bound_verdicts(data)]:
+        console.print(plain(line, "bold red" if line in study.warnings else ""), soft_wrap=True)
+    verdict = f"{wording.verdict(data)}. Seed {study.seed}."
     console.print(plain(verdict, "bold" if study.ok else "bold red"), soft_wrap=True)
 
 
-def _table(*headings: str) -> Table:
+def _show(contents: wording.Table, n_names: int) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")
-    return table
-
-
-def _show_rows(study: Study) -> None:
-    for name in study.rules:
-        if not (rows := [row for row in study.rows if row["rule"] == name]):
-            continue
-        known = [key for key in ("exact", "envelope") if any(r[key] is not None for r in rows)]
-        table = _table("n", "excess", f"{study.confidence:.0%} interval", "80% of runs", *known)
-        for row in rows:
-            table.add_row(
-                f"{row['n']:,}",
-                plain(risk(row["excess_risk"]), "bold"),
-                plain(interval(row["low"], row["high"])),
-                f"{risk(row['spread_low'])} to {risk(row['spread_high'])}",
-                *(plain(risk(row[key])) for key in known),
-            )
-        methods = " / ".join(dict.fromkeys(row["method"] for row in rows))
-        console.print(plain(name, "bold underline") + plain(f" ({methods})", "dim"), table, "")
-
-
-def _show_rates(data: dict[str, Any]) -> None:
-    headings, rows = wording.rates_table(data)
-    table = _table(*headings)
-    table.columns[0].justify, table.caption = "left", " "
-    for row in rows:
+    for index, heading in enumerate(contents[0]):
+        table.add_column(heading, justify="left" if index < n_names else "right", overflow="fold")
+    for row in contents[1]:
         table.add_row(*map(plain, row))
     console.print(table)
+    console.print()
 
 
-def figure_file(study: Study, kind: str) -> bytes:
-    figure: Any = study.plot(detached_axes(WIDE)).figure
+def figure_file(study: Study, kind: str, *, mean_interval: bool) -> bytes:
+    figure: Any = study.plot(detached_axes(WIDE), mean_interval=mean_interval).figure
     return as_image(figure, kind)
 
 
@@ -110,7 +91,7 @@ def _plots(
     if d == 2:
         yield "The Bayes rule.", partial(plots.decision_regions, distribution, loss=loss)
     for name in [row["rule"] for row in study.rows if row["n"] == n and d <= 2]:
-        rule = RunSeries(name, rules[name], n, 1, list(distribution._labels)).classifier
+        rule = RunSeries(name, rules[name], n, 1, distribution).classifier
         if d == 2 or hasattr(rule, "eta_hat") or hasattr(rule, "predict_proba"):
             first = partial(_first_run, rule, distribution, loss, n, study.seed)
             yield f"{name}: its first run at n = {n:,}.", first

@@ -13,6 +13,12 @@ from numpy.typing import ArrayLike
 from proofs_checks._audit.contracts import CONTRACTS, bayes_decision
 from proofs_checks._audit.contracts.batch_independence import rows_are_independent
 from proofs_checks._audit.contracts.tallies import Tally, conclude, examine
+from proofs_checks._audit.distance.distributions import (
+    contract_data,
+    read_distributions,
+    stand_in,
+    warn_of_order,
+)
 from proofs_checks._audit.distance.learning_curves import DISTRIBUTIONS, SIZES, Curve
 from proofs_checks._audit.distance.max_excess import check_name, judge
 from proofs_checks._audit.fitting.categorical_tag import takes_fractions
@@ -27,11 +33,11 @@ from proofs_checks._measuring.global_state import contained
 from proofs_checks._measuring.subjects import one_line
 from proofs_checks._running.parallel import alone
 from proofs_checks._running.seeds import Seed, as_seed, derive_seed
+from theory import Distribution
 
 _MAX_SIZE = 10**7
 _NOTHING_CHECKED = "audit.something_was_checked"
 _DESCRIPTIONS = {contract.name: contract.description for contract in CONTRACTS}
-_CHECKS = (*_DESCRIPTIONS, *map(check_name, DISTRIBUTIONS))
 
 
 @alone()
@@ -45,12 +51,13 @@ def audit(
     sizes: Iterable[int] | None = None,
     rng: Seed = 0,
     progress: Callable[[int, int], object] | None = None,
+    distributions: Mapping[str, Distribution] | None = None,
 ) -> Report:
     """Check a classifier's contracts, and measure its distance from the Bayes rule.
 
     A contract is a duty of every classifier, such as that its probabilities total 1, or that
     `predict` has the least expected loss under them. Each is checked on many small problems. The
-    distance is the excess risk :math:`R(f) - R^*` on five distributions whose posterior is known.
+    distance is the excess risk :math:`R(f) - R^*` on distributions whose posterior is known.
     It is reported, and fails the audit only past `max_excess`.
 
     Parameters
@@ -76,6 +83,10 @@ def audit(
         Seeds the problems, NumPy's global generator and each `random_state` left at None.
     progress : callable, optional
         Called with the number of steps done and their total.
+    distributions : dict of str to theory.Distribution, optional
+        The distributions on which to measure the distance, by name, in place of five from the
+        catalogue. Without `data`, the contracts are checked on a sample of the first that is a
+        simulator or a table.
 
     Returns
     -------
@@ -86,8 +97,9 @@ def audit(
     Raises
     ------
     ValueError
-        If `classifier` is not a classifier, or another argument cannot be read. An exception in
-        the classifier's own methods is recorded in the report, and is not raised.
+        If `classifier` is not a classifier, or another argument cannot be read, or a simulator
+        fails. An exception in the classifier's own methods is recorded in the report, and is not
+        raised.
 
     See Also
     --------
@@ -108,16 +120,30 @@ def audit(
     ['audit.predict_eq_bayes_decision', 'audit.plug_in_inequality']
     """
     domain, seed = InputDomain.of(classifier), as_seed(rng)
-    waivers, report = _read_waivers(waive), read_progress(progress)
+    truths = read_distributions(distributions, DISTRIBUTIONS)
+    checks = (*_DESCRIPTIONS, *map(check_name, truths))
+    waivers, report = _read_waivers(waive, checks), read_progress(progress)
     counts = read_counts(SIZES if sizes is None else sizes, "sizes", _MAX_SIZE, allow_empty=True)
     limit = _read_limit(max_excess, counts)
     sample = None if data is None else read_data(data)
-    costs = Costs.read(loss, classifier, sample[1] if sample else None)
+    options: dict[str, Any] = {
+        "loss": loss,
+        "data": sample,
+        "waive": dict(waivers) or None,
+        "rng": seed,
+    }
+    options["distributions"] = distributions and truths
+    own = None if sample else stand_in(truths.values())
+    labels = sample[1] if sample else None
+    if own and own._labels != tuple(range(own.n_classes)):
+        labels = np.array(own._labels)
+    costs = Costs.read(loss, classifier, labels)
+    warn_of_order(truths, loss, costs)
+    sample = contract_data(own, costs, seed) if own else sample
     n_classes = len(np.unique(sample[1])) if sample else costs.n_classes
     if not domain.continuous:
         with contained(threads=1):
             domain = replace(domain, continuous=takes_fractions(classifier, costs))
-    options = {"loss": loss, "data": sample, "waive": dict(waivers) or None, "rng": seed}
 
     skipped = _outside_domain(domain, n_classes, has_data=sample is not None)
     if (premise := bayes_decision.predict_eq_bayes_decision.name) in waivers:
@@ -130,7 +156,7 @@ def audit(
     source = data_problems(*sample, draws) if sample else drawn_problems(domain, costs, draws)
     problems = list(source) if tallies else []
     steps = itertools.count(1)
-    total = len(problems) + len(tallies) + len(DISTRIBUTIONS) * len(counts)
+    total = len(problems) + len(tallies) + len(truths) * len(counts)
 
     def advance() -> None:
         report(next(steps), total)
@@ -155,15 +181,15 @@ def audit(
     findings = []
     reproducer = Reproducer(classifier, options | {"sizes": counts, "max_excess": limit})
     with contained():
-        for name in DISTRIBUTIONS if counts else ():
-            curve = Curve(classifier, name, costs, seed)
+        for name in truths if counts else ():
+            curve = Curve(classifier, name, truths[name], costs, seed, len(truths))
             patient = sizes is not None or limit is not None
             curve.measure(domain, counts, patient=patient, advance=advance)
             findings.append(curve.finding())
             if check_name(name) not in settled and (result := judge(curve, limit, reproducer)):
                 settled[result.claim] = result
 
-    results = [settled[name] for name in _CHECKS if name in settled]
+    results = [settled[name] for name in checks if name in settled]
     results += _failure_if_nothing_ran(results, limit)
     return Report(tuple(results), seed, "audit", one_line(classifier), tuple(findings))
 
@@ -203,15 +229,15 @@ def _failure_if_nothing_ran(results: list[Result], limit: float | None) -> list[
     return [result_of(_NOTHING_CHECKED, outcome, description=description)]
 
 
-def _read_waivers(waive: Mapping[str, str] | None) -> Mapping[str, str]:
+def _read_waivers(waive: Mapping[str, str] | None, checks: tuple[str, ...]) -> Mapping[str, str]:
     if waive is None:
         return {}
     if not isinstance(waive, Mapping):
         raise ValueError(f"waive is {waive!r}. Give a dict from each check's name to the reason.")
     for name, reason in waive.items():
-        if name not in _CHECKS:
+        if name not in checks:
             raise ValueError(
-                f"There is no check {name!r} to waive. Give one of {', '.join(_CHECKS)}."
+                f"There is no check {name!r} to waive. Give one of {', '.join(checks)}."
             )
         if not isinstance(reason, str) or not reason.strip():
             raise ValueError(f"The waiver of {name} has the reason {reason!r}. Say why, in words.")

@@ -86,9 +86,9 @@ def _loss_table(loss: Any, classes: Classes) -> NDArray[Any]:
     return loss_table(loss, classes)
 
 
-def check_distribution(distribution: Any) -> None:
+def check_distribution(distribution: Any, name: str = "distribution") -> None:
     if not isinstance(distribution, Distribution):
         raise ValueError(
-            f"distribution is {reprlib.repr(distribution)}. Give a theory.Distribution, such as "
-            "theory.named('sine')."
+            f"{name} is {reprlib.repr(distribution)}. Give a theory.Distribution, such as "
+            "theory.named('sine') or theory.SimulatedDistribution(eta, draw)."
         )

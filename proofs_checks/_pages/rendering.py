@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from proofs_checks._notation import numbers
 from proofs_checks._notation.values import read_value
-from proofs_checks._pages import wording
+from proofs_checks._pages import study_wording, wording
 from proofs_checks._pages.typesetting import typeset
 
 Data = Mapping[str, Any]
@@ -33,19 +34,21 @@ def render_report(data: Data, *, whole: bool) -> str:
     )
 
 
-def render_study(data: Data, figures: Mapping[str, Any], *, whole: bool) -> str:
+def render_study(
+    data: Data, figures: Mapping[str, Any], *, whole: bool, mean_interval: bool = False
+) -> str:
     """The same for a study, followed by Matplotlib figures under their captions."""
     from proofs_checks._pages.canvas import as_data_url, at_two_widths
     from proofs_checks._pages.convergence import draw_study
 
+    draw = partial(draw_study, data=data, mean_interval=mean_interval)
     return _TEMPLATES.get_template("study.html").render(
         data=data,
         whole=whole,
-        verdict=wording.study_verdict(data),
-        tightness=wording.tightness(data),
-        rates=wording.rates_table(data),
-        failures=wording.failure_lines(data, most=100),
-        plot=at_two_widths(lambda ax: draw_study(ax, data)) if data["rows"] else None,
+        mean_interval=mean_interval,
+        verdict=study_wording.verdict(data),
+        wording=study_wording,
+        plot=at_two_widths(draw) if data["rows"] else None,
         figures={caption: as_data_url(figure.figure) for caption, figure in figures.items()},
     )
 

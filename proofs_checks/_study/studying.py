@@ -15,16 +15,24 @@ from proofs_checks._measuring.arguments import (
     read_progress,
 )
 from proofs_checks._measuring.subjects import check_classifier, one_line
+from proofs_checks._pages.study_wording import bound_verdict
 from proofs_checks._running.seeds import Seed, as_seed
 from proofs_checks._storage.versions import versions
 from proofs_checks._study.caching.run_cache import RunCache
 from proofs_checks._study.record import Study
 from proofs_checks._study.runs.scorer import TEST_POINTS, Scorer
 from proofs_checks._study.runs.series import RunSeries, complete, training_seed
-from proofs_checks._study.summary.cautions import cautions
+from proofs_checks._study.summary.cautions import cautions, memorising
 from proofs_checks._study.summary.mean_limits import CONFIDENCE, excess_interval
-from proofs_checks._study.summary.slopes import fitted_slope, slope_error
-from proofs_checks._study.summary.theory_curves import envelope, exact_excess, theoretical_slopes
+from proofs_checks._study.summary.medians import comparisons, median_interval
+from proofs_checks._study.summary.slopes import fitted_slope, slope_error, standard_error
+from proofs_checks._study.summary.theory_curves import (
+    envelope,
+    exact_excess,
+    sharp_envelope,
+    theoretical_slopes,
+)
+from proofs_checks._study.summary.user_bounds import Bound, read_bounds
 from theory import Distribution
 
 # A sample is held in memory, and an interval takes time quadratic in the repeats.
@@ -43,6 +51,7 @@ def study(
     n_jobs: int | None = None,
     cache: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int], None] | None = None,
+    bounds: Mapping[str, Any] | None = None,
 ) -> Study:
     """Measure how fast each rule's risk approaches the Bayes risk as its sample grows.
 
@@ -73,12 +82,16 @@ def study(
         A folder that keeps each finished run, so that no later study repeats it.
     progress : callable, optional
         Called with the number of finished runs and their total.
+    bounds : dict of str to sympy.Expr, optional
+        For some of the rules, a bound on the expected excess risk, as an expression in the symbol
+        n. It is drawn on the figure, and the study says whether the runs contradict it.
 
     Returns
     -------
     Study
-        The mean excess risk of each rule at each size, with a 95% confidence interval, and the rate
-        at which it falls. A run that raises is listed in its `failures`, and the others are kept.
+        The median and the mean excess risk of each rule at each size, with 95% confidence
+        intervals, the rate at which the mean falls, and a sign test for each pair of rules. A run
+        that raises is listed in its `failures`, and the others are kept.
 
     Raises
     ------
@@ -91,7 +104,7 @@ def study(
 
     References
     ----------
-    The confidence intervals invert the test of J. Ming, Y. Shen and R. Wang (2026), "Optimized
+    The mean's interval inverts the test of J. Ming, Y. Shen and R. Wang (2026), "Optimized
     combination of independent or simultaneous e-values", arXiv:2603.10329.
 
     Examples
@@ -109,24 +122,29 @@ def study(
         raise ValueError(f"n_jobs is {n_jobs!r}. Give a number of workers, or -1 for every core.")
     sizes = read_counts(sizes, "sizes", _MAX_VALUES // distribution.n_features)
     repeats, seed = read_count(repeats, "repeats", _MAX_REPEATS), as_seed(rng)
-    report, labels = read_progress(progress), list(distribution._labels)
+    report, stated = read_progress(progress), read_bounds(bounds, rules, sizes)
     matrix = exact_loss(loss, distribution._loss_classes(loss))
     stored = None if cache is None else RunCache(cache, distribution, matrix)
     series = [
-        RunSeries(name, rule, n, repeats, labels) for name, rule in rules.items() for n in sizes
+        RunSeries(name, rules[name], n, repeats, distribution) for name in rules for n in sizes
     ]
 
     scorer = Scorer(distribution, matrix)
     complete(series, scorer, seed=seed, n_jobs=n_jobs, cache=stored, progress=report)
 
-    rows, rates = [], []
-    warnings: list[str] = []
+    rows, rates, judged = [], [], {}
+    warnings = list(memorising(distribution, sizes))
+    scored = [one for one in series if len(one.errors) < repeats]
     for name in rules:
-        own = [one for one in series if one.rule == name and len(one.errors) < repeats]
-        own_rows = [_row(one, scorer) for one in own]
+        own, bound = [one for one in scored if one.rule == name], stated.get(name)
+        own_rows = [_row(one, scorer, bound) for one in own]
         rows += own_rows
         rates.append(_rate(name, own, own_rows) | theoretical_slopes(scorer))
         warnings += cautions(own, own_rows, scorer) if own else ()
+        if bound:
+            judged[name] = bound.judged(own, own_rows, scorer.rounding)
+            if judged[name]["contradicted"]:
+                warnings.append(bound_verdict(name, judged[name], own_rows))
     return Study(
         rows=rows,
         rates=rates,
@@ -143,12 +161,15 @@ def study(
             "n_features": distribution.n_features,
             "n_classes": distribution.n_classes,
             "bayes_risk": scorer.bayes_risk,
+            "bayes_risk_error": scorer.bayes_risk_error,
         },
         loss=None if loss is None else scorer.loss.tolist(),
         repeats=repeats,
         confidence=CONFIDENCE,
         seed=seed,
         versions=versions(),
+        comparisons=comparisons(scored, scorer.rounding),
+        bounds=judged,
     )
 
 
@@ -165,9 +186,10 @@ def _check_rules(rules: Any) -> None:
             check_classifier(rule, f"The rule {name!r}")
 
 
-def _row(series: RunSeries, scorer: Scorer) -> dict[str, Any]:
+def _row(series: RunSeries, scorer: Scorer, bound: Bound | None) -> dict[str, Any]:
     excess, advantage = series.finished()
     low, high = excess_interval(excess, advantage, scorer.worst_excess)
+    median_low, median_high = median_interval(excess, scorer.worst_excess)
     spread_low, spread_high = np.quantile(excess, [0.1, 0.9]).tolist()
     rule, n, n_bins = series.classifier, series.n, series.n_bins
     scored = "exact risk" if series.exact else f"risk on {TEST_POINTS:,} test points"
@@ -184,6 +206,12 @@ def _row(series: RunSeries, scorer: Scorer) -> dict[str, Any]:
         "exact": n_bins and exact_excess(rule, scorer, n, n_bins),
         "envelope": n_bins and envelope(rule, scorer, n, n_bins),
         "n_bins": n_bins,
+        "standard_error": standard_error(excess) if len(excess) > 1 else None,
+        "median": float(np.median(excess)),
+        "median_low": median_low,
+        "median_high": median_high,
+        "sharp_envelope": n_bins and sharp_envelope(rule, scorer, n, n_bins),
+        "bound": bound and bound.values[n],
     }
 
 

@@ -7,11 +7,12 @@ from matplotlib.axes import Axes
 from proofs_checks._study.record import Study
 
 
-def convergence(study: Study, *, ax: Axes | None = None) -> Axes:
+def convergence(study: Study, *, ax: Axes | None = None, mean_interval: bool = False) -> Axes:
     """Draw a study's excess risks against n, on logarithmic axes.
 
-    A histogram rule also gets its exact expected excess risk and the proved bound on it. This is
-    the same as `study.plot(ax)`.
+    Each rule has its median with an interval, its mean with a standard error, and any bound that
+    the user stated. A histogram rule also gets its exact expected excess risk and the proved bounds
+    on it. This is the same as `study.plot(ax)`.
 
     Parameters
     ----------
@@ -19,6 +20,8 @@ def convergence(study: Study, *, ax: Axes | None = None) -> Axes:
         What `study` or `Study.from_dict` returned.
     ax : matplotlib.axes.Axes, optional
         The axes to draw on. The default is a new pyplot figure.
+    mean_interval : bool, default=False
+        Whether to add the guaranteed interval for the mean, which is wide.
 
     Returns
     -------
@@ -34,4 +37,4 @@ def convergence(study: Study, *, ax: Axes | None = None) -> Axes:
         raise ValueError(
             f"study is {reprlib.repr(study)}. Give what study(...) or Study.from_dict(...) returns."
         )
-    return study.plot(ax)
+    return study.plot(ax, mean_interval=mean_interval)

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 import theory
 from proofs_checks._measuring.arguments import check_distribution, loss_array
-from proofs_checks._measuring.excess import Floats, class_indices, excess_risks
+from proofs_checks._measuring.excess import Floats, excess_risks
 from proofs_checks._measuring.subjects import check_classifier
 from proofs_checks._pages.canvas import (
     COLOURS,
@@ -22,9 +22,13 @@ from proofs_checks._pages.canvas import (
     legend_below,
     short_label,
 )
+from proofs_checks.plots._points import coordinates, grid_sides, name_axis, own_points, window
+from theory._fitted import class_indices, labels_in_use, predictions
+from theory._rows import take
 
 _POINTS = 4000
 _PIXELS = 400
+_FEW = 100
 _WRONG = "#F7DFA5"
 
 
@@ -71,15 +75,17 @@ def posterior(
     n_classes = distribution.n_classes
     matrix = loss_array(loss, distribution._loss_classes(loss))
     labels = _labels(distribution, classifier)
-    finite = isinstance(distribution, theory.FiniteDistribution)
-    if isinstance(distribution, theory.FiniteDistribution):
-        x = np.sort(distribution.points[:, 0])
-    else:
-        x = _centres(*_window(distribution)[0], _POINTS)
-    eta = distribution.eta(x[:, None])
-    wrong = _is_wrong(classifier, x[:, None], eta, matrix, labels)
+    X = own_points(distribution, _POINTS)
+    if X is None:
+        X = grid_sides(distribution, _POINTS)[0][:, None]
+    ((x, names),) = coordinates(X)
+    x, rows = np.unique(x, return_index=True)
+    x, X = x[np.isfinite(x)], take(X, rows[np.isfinite(x)])
+    finite = distribution._domain is None and (bool(distribution._support) or len(x) < _FEW)
+    eta = distribution.eta(X)
+    wrong = _is_wrong(classifier, X, eta, matrix, labels)
     eta_hat = np.zeros_like(eta)
-    eta_hat[:, class_indices(classifier.classes_, labels, "classes_")] = estimate(x[:, None])
+    eta_hat[:, class_indices(classifier.classes_, labels, "classes_")] = estimate(take(X))
 
     ax = given_or_new(ax)
     curves: list[list[tuple[Any, str]]] = []
@@ -97,7 +103,7 @@ def posterior(
             level = false_one / (false_one + false_zero)
             line = ax.axhline(level, color=GREY, linestyle=(0, (5, 2)), linewidth=1)
             key.append((line, f"threshold {level:.3g}"))
-    half = (np.diff(x).min() if len(x) > 1 else 1) / 2
+    half = np.quantile(np.diff(x), 0 if finite else 0.5) / 2 if len(x) > 1 else 0.5
     for start, stop in np.flatnonzero(np.diff(wrong, prepend=False, append=False)).reshape(-1, 2):
         span = x[start] - half, x[stop - 1] + half
         ax.axvspan(*span, color=_WRONG, linewidth=0, zorder=0.6, gid="disagreement")
@@ -105,6 +111,7 @@ def posterior(
     ax.set_xlim(x[0] - half, x[-1] + half)
     ax.set_ylim(min(eta_hat.min(), 0) - 0.03, max(eta_hat.max(), 1) + 0.03)
     dress(ax, "$x$", f"$P(Y = {1 if n_classes == 2 else 'k'} \\mid X = x)$")
+    name_axis(ax.xaxis, X, 0, names)
     legend_below(ax, *(curves if n_classes == 2 else zip(*curves, strict=True)), key, math=True)
     return ax
 
@@ -121,7 +128,8 @@ def decision_regions(
     Parameters
     ----------
     distribution : theory.Distribution
-        A distribution with two features.
+        A distribution with two features. A finite one is drawn at its points, and a simulator at a
+        sample of them.
     classifier : estimator, optional
         A fitted classifier. By default the regions are those of the Bayes rule.
     loss : array-like or DataFrame of shape (n_classes, n_classes), optional
@@ -146,37 +154,40 @@ def decision_regions(
     n_classes = distribution.n_classes
     matrix = loss_array(loss, distribution._loss_classes(loss))
     labels = _labels(distribution, classifier)
-    window = _window(distribution)
-    xs, ys = (_centres(*side, _PIXELS) for side in window)
-    if isinstance(distribution, theory.FiniteDistribution):
-        X = np.array(distribution.points)
-    else:
+    X = points = own_points(distribution, _POINTS)
+    if points is None:
+        xs, ys = grid_sides(distribution, _PIXELS)
         X = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    (first, first_names), (second, second_names) = coordinates(X)
     eta = distribution.eta(X)
     decisions = bayes = _decide(eta, matrix)
     if classifier is not None:
-        decisions = class_indices(classifier.predict(X), labels, "predict(X)")
+        decisions = class_indices(predictions(classifier, X), labels, "predict(X)")
 
     ax = given_or_new(ax)
     palette = to_rgba_array([COLOURS[k % len(COLOURS)] for k in range(n_classes)])
     lines: list[tuple[Any, str]] = []
-    if isinstance(distribution, theory.FiniteDistribution):
-        ax.scatter(X[:, 0], X[:, 1], c=palette[decisions], s=50, linewidths=0)
+    if points is not None:
+        size = 50 if len(eta) < _FEW else 9
+        ax.scatter(first, second, c=palette[decisions], s=size, linewidths=0)
         if classifier is not None:
             wrong = _is_wrong(classifier, X, eta, matrix, labels)
-            crosses = ax.scatter(X[wrong, 0], X[wrong, 1], color=INK, marker="x")
+            crosses = ax.scatter(first[wrong], second[wrong], 0.7 * size, color=INK, marker="x")
             lines.append((crosses, "differs from the Bayes rule"))
     else:
         palette = 1 - 0.38 * (1 - palette)
         image = palette[decisions].reshape(_PIXELS, _PIXELS, 4)
-        ax.imshow(image, origin="lower", extent=(*window[0], *window[1]), interpolation="nearest")
+        (left, right), (bottom, top) = window(distribution)
+        ax.imshow(image, origin="lower", extent=(left, right, bottom, top), interpolation="nearest")
+        ax.set(xlim=(left, right), ylim=(bottom, top), aspect="auto")
         lines.append((_outline(ax, xs, ys, bayes, INK, "-"), "Bayes boundary"))
         if loss is not None:
             plain = _decide(eta, loss_array(None, n_classes))
             lines.append((_outline(ax, xs, ys, plain, GREY, "--"), "boundary for the 0-1 loss"))
-    ax.set(xlim=window[0], ylim=window[1], aspect="auto")
     ax.set_box_aspect(1)
     dress(ax, "$x_1$", "$x_2$", grid=False)
+    name_axis(ax.xaxis, X, 0, first_names)
+    name_axis(ax.yaxis, X, 1, second_names)
     classes = [
         (Patch(color=colour), f"predicts {short_label(label)}")
         for colour, label in zip(palette, distribution._labels, strict=True)
@@ -197,26 +208,7 @@ def _check(distribution: theory.Distribution, classifier: Any, n_features: int) 
 
 
 def _labels(distribution: theory.Distribution, classifier: Any) -> list[Any]:
-    """What the classifier calls the classes: 0, ..., K - 1, or the distribution's own labels."""
-    indices, labels = list(range(distribution.n_classes)), list(distribution._labels)
-    seen = set(getattr(classifier, "classes_", indices))
-    return labels if seen <= set(labels) and not seen <= set(indices) else indices
-
-
-def _window(distribution: theory.Distribution) -> list[tuple[float, float]]:
-    """The range of each feature that holds nearly all of the distribution."""
-    if isinstance(distribution, theory.SymbolicDistribution):
-        return [(0.0, 1.0)] * distribution.n_features
-    if isinstance(distribution, theory.FiniteDistribution):
-        low, high = distribution.points.min(axis=0), distribution.points.max(axis=0)
-    else:
-        low, high = np.quantile(distribution.sample(20_000, rng=0)[0], [0.002, 0.998], axis=0)
-    margin = np.where(high > low, 0.06 * (high - low), 1)
-    return list(zip((low - margin).tolist(), (high + margin).tolist(), strict=True))
-
-
-def _centres(low: float, high: float, count: int) -> Floats:
-    return low + (high - low) * (np.arange(count) + 0.5) / count
+    return labels_in_use(distribution, getattr(classifier, "classes_", distribution._sample_labels))
 
 
 def _decide(eta: Floats, loss: Floats) -> np.ndarray:
@@ -226,10 +218,8 @@ def _decide(eta: Floats, loss: Floats) -> np.ndarray:
     return len(loss) - 1 - best[:, ::-1].argmax(axis=1)
 
 
-def _is_wrong(
-    classifier: Any, X: Floats, eta: Floats, loss: Floats, labels: list[Any]
-) -> np.ndarray:
-    excess = excess_risks(classifier, X.copy(), eta, loss, labels)
+def _is_wrong(classifier: Any, X: Any, eta: Floats, loss: Floats, labels: list[Any]) -> np.ndarray:
+    excess = excess_risks(classifier, X, eta, loss, labels)
     return excess > 1e-12 * np.abs(loss).max()
 
 

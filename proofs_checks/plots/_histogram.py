@@ -107,7 +107,8 @@ def error_split(
     ax.plot(cells, bound, color=COLOURS[0], gid="estimation bound", **_BOUND)
     if distribution.smoothness:
         bound = [float(theory.holder_bound(*distribution.smoothness, d, bins)) for bins in grids]
-        ax.plot(cells, bound, color=COLOURS[1], gid="approximation bound", **_BOUND)
+        if (approximation <= np.add(bound, _ZERO)).all():  # A user's smoothness may be false.
+            ax.plot(cells, bound, color=COLOURS[1], gid="approximation bound", **_BOUND)
     handles.append(Line2D([], [], color=GREY, label="proved bounds", **_BOUND))
     if zero.any():
         at_floor = np.compress(zero, cells), np.full(zero.sum(), floor)

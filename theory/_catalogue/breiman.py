@@ -55,6 +55,7 @@ class Waveform(Distribution):
     """Each class is uniform on one side of a triangle of waves, plus standard normal noise."""
 
     n_features, n_classes = 21, 3
+    _domain = "space"
 
     def _eta(self, X: Floats) -> Floats:
         # Past this size the squares overflow, and only the direction matters.

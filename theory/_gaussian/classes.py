@@ -30,6 +30,7 @@ class MixtureDistribution(Distribution):
     """A distribution in which each class is a mixture of normals."""
 
     _mixture: Mixture
+    _domain = "space"
 
     def _eta(self, X: Floats) -> Floats:
         return self._mixture.eta(X)

@@ -28,6 +28,7 @@ from .._evaluation.balls import constant_ball
 from .._loss import Loss, costs, largest
 from .._numbers import Floats, as_rational
 from .._regrets import Regrets
+from .._smoothness import read_smoothness
 from .._votes import Vote
 from . import grid, regrets
 from .envelope import density_bound, envelope_of
@@ -50,12 +51,14 @@ class SymbolicDistribution(GriddedDistribution):
         The features, in the order of the columns of X. Each lies in [0, 1].
     density : sympy.Expr, default=1
         The density of X, which must be bounded. By default X is uniform.
+    smoothness : tuple of (L, alpha), optional
+        A Hölder constant and exponent of `eta`. It is tested on a sample, and not proved.
 
     Raises
     ------
     ValueError
         If a formula has an unsupported function or a stray symbol, or if the formulas are not a
-        posterior and a density. The message gives a point at which they fail.
+        posterior and a density, or not that smooth. The message gives a point at which they fail.
 
     Examples
     --------
@@ -69,11 +72,21 @@ class SymbolicDistribution(GriddedDistribution):
     1/3
     """
 
-    def __init__(self, eta: Any, variables: Any, *, density: Any = 1) -> None:
+    _domain = "cube"
+
+    def __init__(
+        self,
+        eta: Any,
+        variables: Any,
+        *,
+        density: Any = 1,
+        smoothness: tuple[Any, Any] | None = None,
+    ) -> None:
         features = read_variables(variables)
         posterior = read_posterior(eta, features)
         self._store(posterior, features, read_formula(density, "density", features))
         validate(self._law)
+        self._smoothness = read_smoothness(smoothness, self)
 
     def _store(
         self, eta: tuple[sp.Expr, ...], features: tuple[sp.Symbol, ...], density: sp.Expr
@@ -179,7 +192,8 @@ class SymbolicDistribution(GriddedDistribution):
         law = self._law
         eta = law.eta[0] if len(law.eta) == 1 else list(law.eta)
         density = "" if law.density == 1 else f", density={law.density}"
-        return f"SymbolicDistribution({eta}, {list(law.features)}{density})"
+        stated = f", smoothness={self._smoothness}" if self._smoothness else ""
+        return f"SymbolicDistribution({eta}, {list(law.features)}{density}{stated})"
 
     def _latex(self) -> str:
         law = self._law

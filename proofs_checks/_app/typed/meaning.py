@@ -80,6 +80,11 @@ def as_statement(assuming: Iterable[Node], conclusion: Node, integers: Sequence[
     return statement
 
 
+def as_number(node: Node) -> Basic:
+    """Return an expression, in which every variable is real."""
+    return _number(node, {})
+
+
 def _conjuncts(node: Node) -> list[Node]:
     if node.kind in ("and", "list"):
         return [part for each in node.args for part in _conjuncts(each)]

@@ -9,28 +9,30 @@ These are findings about particular fits. No finite run shows that a rule is inc
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
+from proofs_checks._audit.distance.distributions import labelled_sample, labels_of
 from proofs_checks._audit.fitting.fits import Refusal, fit_clone
 from proofs_checks._audit.subject.costs import Costs
 from proofs_checks._audit.subject.domain import InputDomain
 from proofs_checks._engine.confidence import mean_interval
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET
-from proofs_checks._measuring.arguments import loss_array
-from proofs_checks._measuring.excess import BLOCK, Floats, class_indices, excess_range, excess_risks
+from proofs_checks._measuring.excess import Floats, excess_range, excess_risks
 from proofs_checks._notation.numbers import upper_bound
 from proofs_checks._running.seeds import derive_seed
-from theory import named
+from theory import Distribution
+from theory._fitted import class_indices
+from theory._rows import BLOCK, take
 
 DISTRIBUTIONS = ("linear", "sine", "xor", "masking", "twonorm")
 SIZES = (250, 1000, 4000, 16_000)
 # The test points come in this many blocks, which the fits at one size share out.
 BLOCKS = 8
 
-_ALPHA = FALSE_ALARM_BUDGET / len(DISTRIBUTIONS)
 _PATIENCE_SECONDS = 5
 # The share of the largest possible excess risk below which a rule is called near the Bayes rule.
 _NEAR = 0.01
@@ -39,14 +41,26 @@ Interval = tuple[float, float, float]  # the mean, low and high
 
 
 class Curve:
-    """A learning curve: one classifier's excess risk on one distribution, at growing n."""
+    """A learning curve: one classifier's excess risk on one distribution, at growing n.
 
-    def __init__(self, classifier: Any, name: str, costs: Costs, seed: int) -> None:
-        self.classifier, self.name, self._seed = classifier, name, seed
-        self.distribution = named(name)
-        n_classes = self.distribution.n_classes
-        self.loss = loss_array(None, n_classes) if costs.loss is None else costs.loss
-        self.labels = np.arange(n_classes) if costs.labels is None else costs.labels
+    It is one of `n_curves`, which share the chance of a false alarm.
+    """
+
+    def __init__(
+        self,
+        classifier: Any,
+        name: str,
+        distribution: Distribution,
+        costs: Costs,
+        seed: int,
+        n_curves: int,
+    ) -> None:
+        self.classifier, self.name, self.distribution = classifier, name, distribution
+        self._costs, self._seed = costs, seed
+        self._alpha = FALSE_ALARM_BUDGET / max(n_curves, len(DISTRIBUTIONS))
+        self.labels = labels_of(distribution, costs)
+        # It is None only for a curve that is skipped.
+        self.loss: Any = costs.matrix(self.labels[: distribution.n_classes].tolist())
         self.rows: list[dict[str, Any]] = []
         self.refusals: dict[int, Refusal] = {}
         self.seconds = 0.0
@@ -54,7 +68,7 @@ class Curve:
         self._left_out = 0  # the first size that was left out as slow, if any
         self._averaged: list[str] = []  # each size that has several fits, with their number
         self._fits: list[Any] = []
-        self._blocks: dict[int, tuple[Floats, Floats]] = {}
+        self._blocks: dict[int, tuple[Any, Floats]] = {}
 
     def measure(
         self, domain: InputDomain, sizes: list[int], *, patient: bool, advance: Callable[[], None]
@@ -83,11 +97,14 @@ class Curve:
 
     def excess(self, n_blocks: int) -> Interval:
         """The excess risk of the latest fits, on this many blocks of test points."""
-        try:
-            values = [excess_risks(*self._test(i), self.loss, self.labels) for i in range(n_blocks)]
-        except Exception as error:
-            raise Refusal("predict", error) from error
-        return _estimate(values, excess_range(self.loss))
+        values = []
+        for index in range(n_blocks):
+            test = self._test(index)  # A fault of the distribution is no refusal.
+            try:
+                values.append(excess_risks(*test, self.loss, self.labels))
+            except Exception as error:
+                raise Refusal("predict", error) from error
+        return _estimate(values, excess_range(self.loss), self._alpha)
 
     @property
     def reason_to_skip(self) -> str:
@@ -98,18 +115,22 @@ class Curve:
             "distribution": self.name,
             "summary": self._summary() if self.rows else f"skipped: {self.reason_to_skip}",
             "method": self._method() if self.rows else "",
-            "confidence": 1 - _ALPHA,
+            "confidence": 1 - self._alpha,
             "rows": self.rows,
         }
 
     def _object(self, domain: InputDomain) -> str:
         """Why this distribution does not suit the classifier or the loss, or "" if it does."""
         n_classes = self.distribution.n_classes
-        if len(self.loss) != n_classes:
-            return f"the loss is for {len(self.loss)} classes, and {self.name} has {n_classes}"
+        if (loss := self._costs.loss) is not None and len(loss) != n_classes:
+            return f"the loss is for {len(loss)} classes, and {self.name} has {n_classes}"
         if len(self.labels) < n_classes:
             return f"the labels are for {len(self.labels)} classes, and {self.name} has {n_classes}"
-        negative = bool(self._block(0)[0].min() < 0)
+        if self.loss is None:
+            return f"the loss is for other labels than {self.labels.tolist()}"
+        if self.distribution._domain is None:  # The user chose these rows for this classifier.
+            domain = replace(domain, tables=True, frozen=False, negative=True, continuous=True)
+        negative = not domain.negative and bool(self._block(0)[0].min() < 0)
         return domain.objection(n_classes=n_classes, negative=negative, continuous=True)
 
     def _add_row(self, n: int, n_fits: int) -> Floats:
@@ -125,23 +146,23 @@ class Curve:
         return np.array([(fitted - began) / n_fits, time.process_time() - fitted])
 
     def _fit(self, n: int, seed: int) -> Any:
-        X, y = self.distribution.sample(n, rng=seed)
-        return fit_clone(self.classifier, X, self.labels[y], seed)
+        X, y = labelled_sample(self.distribution, self.labels, n, seed)
+        return fit_clone(self.classifier, X, y, seed)
 
     def _posterior_error(self) -> Interval | tuple[None, None, None]:
         try:
             values = [_posterior_errors(*self._test(index), self.labels) for index in range(BLOCKS)]
         except Exception:  # absent or malformed probabilities are the contracts' business
             return None, None, None
-        return _estimate(values, 1.0)
+        return _estimate(values, 1.0, self._alpha)
 
-    def _block(self, index: int) -> tuple[Floats, Floats]:
+    def _block(self, index: int) -> tuple[Any, Floats]:
         if index not in self._blocks:
             points, _ = self.distribution.sample(BLOCK, rng=self.block_seed(index))
             self._blocks[index] = points, self.distribution.eta(points)
         return self._blocks[index]
 
-    def _test(self, index: int) -> tuple[Any, Floats, Floats]:
+    def _test(self, index: int) -> tuple[Any, Any, Floats]:
         """The fit that answers for this block, with the block's test points and their posteriors.
 
         Each fit gets an equal share of the points, and the interval then covers the mean of their
@@ -150,7 +171,7 @@ class Curve:
         the product is at most 1, which is all that the interval needs.
         """
         points, eta = self._block(index)
-        return self._fits[index % len(self._fits)], points.copy(), eta
+        return self._fits[index % len(self._fits)], take(points), eta
 
     def _method(self) -> str:
         means = f" (the mean of {', '.join(self._averaged)})" if self._averaged else ""
@@ -178,7 +199,7 @@ class Curve:
         return "; ".join(parts)
 
 
-def _posterior_errors(fitted: Any, X: Floats, eta: Floats, labels: np.ndarray) -> Floats:
+def _posterior_errors(fitted: Any, X: Any, eta: Floats, labels: np.ndarray) -> Floats:
     """Half the L1 distance of `fitted.predict_proba` from `eta` at each point, in [0, 1].
 
     For two classes this is |eta - eta_hat|. A class that the training sample missed has estimate 0.
@@ -210,7 +231,7 @@ def _forecast(previous: Floats, times: Floats, ratio: float) -> float:
     return float(times @ growth)
 
 
-def _estimate(blocks: list[Floats], top: float) -> Interval:
+def _estimate(blocks: list[Floats], top: float, alpha: float) -> Interval:
     values = np.concatenate(blocks)
-    low, high = mean_interval(values, bounds=(0, top), alpha=_ALPHA)
+    low, high = mean_interval(values, bounds=(0, top), alpha=alpha)
     return float(values.mean()), float(low), float(high)

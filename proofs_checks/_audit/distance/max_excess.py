@@ -12,10 +12,10 @@ from proofs_checks._audit.fitting.violations import result_of
 from proofs_checks._audit.reproducing.replay import Reproducer
 from proofs_checks._audit.reproducing.scripts import write_script
 from proofs_checks._engine.results import Outcome, Result, Status
-from proofs_checks._measuring.excess import BLOCK
 from proofs_checks._measuring.subjects import seeded_clone
 from proofs_checks._notation.numbers import interval
 from theory import Statement
+from theory._rows import BLOCK
 
 _MAX_BLOCKS = 128
 
@@ -70,11 +70,17 @@ def _compare(curve: Curve, limit: float) -> tuple[Outcome, str]:
 
 def _script(curve: Curve, n: int, n_blocks: int, limit: float) -> str:
     seed, first = curve.fit_seed(n), curve.block_seed(0)
+    classifier, labels = seeded_clone(curve.classifier, seed), curve.labels.tolist()
+    variables = {"classifier": classifier, "labels": labels, "loss": curve.loss}
+    source, given = f"distribution = named({curve.name!r})\n", "np.array(labels)[y]"
+    if repr(curve.distribution) != f"named({curve.name!r})":
+        source, variables["distribution"] = "", curve.distribution
+    if curve.distribution._sample_labels != tuple(range(curve.distribution.n_classes)):
+        given = "y"
     code = f"""\
-distribution = named({curve.name!r})
-X, y = distribution.sample({n}, rng={seed})
+{source}X, y = distribution.sample({n}, rng={seed})
 np.random.seed({seed})
-classifier.fit(X, np.array(labels)[y])  # class k, row k of the loss, is labels[k]
+classifier.fit(X, {given})  # class k, row k of the loss, is labels[k]
 excesses = []
 for seed in range({first}, {first} + {n_blocks}):
     points, _ = distribution.sample({BLOCK}, rng=seed)
@@ -84,5 +90,4 @@ for seed in range({first}, {first} + {n_blocks}):
 excess = np.mean(excesses)
 assert excess <= {limit!r}, f"the excess risk is {{excess:.4g}}"\
 """
-    classifier, labels = seeded_clone(curve.classifier, seed), curve.labels.tolist()
-    return write_script({"classifier": classifier, "labels": labels, "loss": curve.loss}, code)
+    return write_script(variables, code)

@@ -15,13 +15,16 @@ from proofs_checks._storage.files import check_writable, write_atomically
 from proofs_checks._storage.versions import versions
 from proofs_checks._study.caching.fingerprint import fingerprint
 from proofs_checks._study.caching.libraries import OWN_PACKAGES, installed, package_digest, sha256
-from proofs_checks._study.rules.histogram_rule import is_histogram
-from proofs_checks._study.runs.scorer import Score
+from proofs_checks._study.runs.scorer import CellScore, Score
+from theory._fitted import is_histogram
 from theory._loss import Loss
 
-SCHEMA = 1
-# What schema 1 calls the fields of a Score, in its files and in the text of their checksums.
+# Each kind of score has its schema, and its names for the fields, in files and in their checksums.
 _KEYS = ("excess", "headroom", "exact", "n_bins")
+_FORMATS: dict[type[Score], tuple[int, tuple[str, ...]]] = {
+    Score: (1, _KEYS),
+    CellScore: (2, (*_KEYS, "at_points")),
+}
 
 
 class RunCache:
@@ -42,18 +45,21 @@ class RunCache:
             ) from error
         check_writable(self._folder / "run.json")
         code = [package_digest(package) for package in OWN_PACKAGES if package != "estimators"]
-        software = (SCHEMA, versions(), installed(), code, sklearn.get_config())
+        software = (versions(), installed(), code, sklearn.get_config())
         self._setting = _key("the distribution", (software, distribution, loss))
         # A mean can round upwards.
         self._most = excess_range(np.array(loss, dtype=float)) * (1 + 1e-9)
 
-    def folder_for(self, name: str, classifier: Any, n: int) -> "RunFolder | None":
-        """Where a rule's runs at one size are kept. None, with a warning, if it has no key."""
-        rule = _key(f"the rule {name!r}", classifier)
+    def folder_for(self, name: str, code: tuple[Any, ...], n: int) -> "RunFolder | None":
+        """Where a rule's runs at one size are kept. None, with a warning, if it has no key.
+
+        `code` is the classifier, and then any functions of the distribution.
+        """
+        rule = self._setting and _key(f"the rule {name!r}", code)
         if self._setting is None or rule is None:
             return None
         folder = self._folder / fingerprint((self._setting, rule, n))[:32]
-        return RunFolder(folder, rule, has_bins=is_histogram(classifier), most=self._most)
+        return RunFolder(folder, rule, has_bins=is_histogram(code[0]), most=self._most)
 
 
 class RunFolder:
@@ -67,7 +73,8 @@ class RunFolder:
         path = self._folder / f"{seed}.json"
         try:
             run = json.loads(path.read_bytes() if path.is_file() else b"")
-            score = Score(*(run["score"][key] for key in _KEYS))
+            kind = CellScore if run["schema"] == 2 else Score
+            score = kind(*(run["score"][key] for key in _FORMATS[kind][1]))
         except (OSError, ValueError, TypeError, KeyError, RecursionError):
             return None
         record = self._record(seed, score)
@@ -85,14 +92,16 @@ class RunFolder:
             write_atomically(path, json.dumps(self._record(seed, score)))
 
     def _record(self, seed: int, score: Score) -> dict[str, Any]:
-        stored = dict(zip(_KEYS, astuple(score), strict=True))
+        schema, keys = _FORMATS[type(score)]
+        stored = dict(zip(keys, astuple(score), strict=True))
         fields = ", ".join(f"{key}={value!r}" for key, value in stored.items())
         checksum = sha256(f"({self._folder.name!r}, {seed}, Score({fields}))".encode())[:16]
-        return {"schema": SCHEMA, "score": stored, "checksum": checksum}
+        return {"schema": schema, "score": stored, "checksum": checksum}
 
     def _is_possible(self, score: Score) -> bool:
         """Whether a run could have given this score. `most` bounds every excess risk."""
-        risks, bins = (score.excess, score.advantage), score.n_bins
+        risks = score.excess, score.advantage, getattr(score, "at_points", 0.0)
+        bins = score.n_bins
         return (
             all(type(risk) is float and 0 <= risk <= self._most for risk in risks)
             and type(score.exact) is bool

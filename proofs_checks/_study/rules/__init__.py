@@ -1,1 +1,1 @@
-"""What a study can know of a rule without running it: its cells and its own loss."""
+"""What a study can know of a rule without running it: its own loss."""

@@ -1,13 +1,14 @@
 """The loss that a classifier of `estimators` decides under, compared with that of the study.
 
-A study's samples are labelled 0, ..., K - 1, whatever the distribution calls its classes.
+A finite distribution's samples are labelled 0, ..., K - 1, whatever it calls its classes.
 """
 
 from typing import Any
 
 from sklearn.base import clone
 
-from proofs_checks._study.rules.histogram_rule import is_histogram
+from theory import Distribution
+from theory._fitted import is_histogram
 from theory._loss import Loss, as_loss
 from theory._loss_labels import as_labels, is_frame
 
@@ -20,19 +21,19 @@ def is_ours(rule: Any) -> bool:
     return type(rule).__module__.startswith("estimators._")
 
 
-def has_other_loss(rule: Any, loss: Loss) -> bool:
-    """Whether the rule is known to decide under a loss that is not this one."""
+def has_other_loss(rule: Any, loss: Loss, labels: list[Any]) -> bool:
+    """Whether the rule is known to decide under a loss that is not this one, for these labels."""
     if not is_ours(rule) and not is_histogram(rule):
         return False
     try:
-        return _own_loss(rule, list(range(len(loss)))) != loss
+        return _own_loss(rule, labels) != loss
     except ValueError:  # Its loss is for other classes.
         return True
 
 
-def in_class_indices(rule: Any, labels: list[Any]) -> Any:
-    """The rule, or a copy whose parts from `estimators` name 0, ..., K - 1 for these labels."""
-    indices = list(range(len(labels)))
+def for_samples(rule: Any, distribution: Distribution) -> Any:
+    """The rule, or a copy whose parts from `estimators` name the classes as samples do."""
+    labels, indices = list(distribution._labels), list(distribution._sample_labels)
     if set(labels) == set(indices) or not _parts_that_name(rule, labels):
         return rule
     copy = clone(rule)
@@ -58,9 +59,9 @@ def _names(rule: Any, labels: list[Any]) -> bool:
 
 def _own_loss(rule: Any, labels: list[Any]) -> Loss:
     """A rule's loss in the order of `labels`. A plain matrix follows the rule's own `classes`."""
-    if rule.loss is None or rule.classes is None:
+    if rule.loss is None or (rule.classes is None and is_frame(rule.loss)):
         return as_loss(rule.loss, labels)
-    listed = as_labels(rule.classes)
+    listed = sorted(labels) if rule.classes is None else as_labels(rule.classes)
     if set(listed) != set(labels):
         raise ValueError(f"classes is {listed}, but the distribution has {labels}.")
     matrix, order = as_loss(rule.loss, listed), [listed.index(label) for label in labels]

@@ -17,9 +17,10 @@ from proofs_checks._measuring.subjects import check_classifier, fit_seeded, is_c
 from proofs_checks._running.parallel import alone, in_workers
 from proofs_checks._running.seeds import derive_seed
 from proofs_checks._study.caching.run_cache import RunCache, RunFolder
-from proofs_checks._study.rules.own_loss import in_class_indices
-from proofs_checks._study.runs.scorer import Score, Scorer
+from proofs_checks._study.rules.own_loss import for_samples
+from proofs_checks._study.runs.scorer import CellScore, Score, Scorer
 from proofs_checks._study.runs.shared_values import SharedValue
+from theory import Distribution
 
 
 def training_seed(seed: int, n: int, repeat: int) -> int:
@@ -28,22 +29,22 @@ def training_seed(seed: int, n: int, repeat: int) -> int:
 
 
 class RunSeries:
-    """The runs of one rule at one size. Only two floats are kept of each finished run.
+    """The runs of one rule at one size. Only three floats are kept of each finished run.
 
     `rule` is the rule's name. `given` is the user's classifier, or what their function returns for
-    n, and `classifier` is the same for the classes 0, ..., K - 1. Both are None if the function
+    n, and `classifier` is the same for the samples' labels. Both are None if the function
     raised. `folder` is where the runs are cached, if anywhere.
     """
 
-    def __init__(self, name: str, rule: Any, n: int, repeats: int, labels: list[Any]) -> None:
+    def __init__(self, name: str, rule: Any, n: int, repeats: int, truth: Distribution) -> None:
         self.rule, self.n, self.repeats = name, n, repeats
         self.folder: RunFolder | None = None
         self.errors: dict[int, str] = {}
         self.exact = True
         self.n_bins: int | None = None
-        self._scores = np.full((2, repeats), np.nan)
+        self._scores = np.full((3, repeats), np.nan)
         self.given = rule if is_classifier(rule) else self._built_by(rule)
-        self.classifier = in_class_indices(self.given, labels)
+        self.classifier = for_samples(self.given, truth)
 
     def _built_by(self, function: Callable[[int], Any]) -> Any:
         try:
@@ -60,7 +61,8 @@ class RunSeries:
         if isinstance(outcome, str):
             self.errors[repeat] = outcome
         else:
-            self._scores[:, repeat] = outcome.excess, outcome.advantage
+            at_points = outcome.at_points if isinstance(outcome, CellScore) else outcome.excess
+            self._scores[:, repeat] = outcome.excess, outcome.advantage, at_points
             self.exact &= outcome.exact
             self.n_bins = outcome.n_bins
 
@@ -69,7 +71,11 @@ class RunSeries:
 
     def finished(self) -> Floats:
         """The excess risks and the advantages of the runs that finished, in order of repeat."""
-        return self._scores[:, ~np.isnan(self._scores[0])]
+        return self._scores[:2, ~np.isnan(self._scores[0])]
+
+    def by_repeat(self, *, exact: bool) -> Floats:
+        """Each run's excess risk, as scored or else at the test points. NaN if the run failed."""
+        return self._scores[0 if exact else 2]
 
 
 def complete(
@@ -84,7 +90,7 @@ def complete(
     """Give every run its outcome, from the cache where it can."""
     for one in series:
         if cache and not one.errors:
-            one.folder = cache.folder_for(one.rule, one.classifier, one.n)
+            one.folder = cache.folder_for(one.rule, _code(one, scorer), one.n)
         for repeat in range(one.repeats):
             if one.folder and (score := one.folder.load(training_seed(seed, one.n, repeat))):
                 one.record(repeat, score)
@@ -109,18 +115,23 @@ def complete(
             progress(done, total)
     if differing:
         warnings.warn(
-            f"Workers held other code or values than this process for {sorted(differing)}, so "
-            "those runs are not kept. A worker imports a module for itself, and does not see later "
-            "changes to it. Make such values parameters of the rule, or run without n_jobs.",
+            f"Workers held other code or values than this process for {sorted(differing)} or the "
+            "simulator, so those runs are not kept. A worker imports a module for itself, and does "
+            "not see later changes to it. Make such values parameters, or run without n_jobs.",
             UserWarning,
             stacklevel=3,
         )
 
 
+def _code(one: RunSeries, scorer: Scorer) -> tuple[Any, ...]:
+    """The classifier, and then whatever else of the user's a run calls."""
+    return one.classifier, *scorer.distribution._functions
+
+
 def _tasks(series: list[RunSeries], scorer: Scorer, seed: int) -> Iterator[Any]:
     # scikit-learn keeps its settings by thread, and joblib may draw tasks in another.
     shared = SharedValue((scorer, sklearn.get_config()))
-    classifiers = [SharedValue(one.classifier) for one in series]
+    classifiers = [SharedValue(_code(one, scorer)) for one in series]
     # One repeat of everything at a time: the progress bar moves evenly, and so does the load.
     return (
         delayed(_run)(index, repeat, classifiers[index], shared, one.n, seed, bool(one.folder))
@@ -143,7 +154,7 @@ def _run(
     training, testing = training_seed(seed, n, repeat), derive_seed(seed, "testing", repeat)
     try:
         scorer, settings = shared.open()
-        unfitted = classifier.open()
+        unfitted, *_ = classifier.open()
         key = classifier.fingerprint() if is_cached else None
         with one_thread(), sklearn.config_context(**settings):
             rule = fitted_rule(unfitted, *scorer.sample(n, training), training)
@@ -152,7 +163,7 @@ def _run(
         return index, repeat, _describe(error), None
 
 
-def fitted_rule(classifier: Any, X: Floats, y: Any, seed: int) -> Any:
+def fitted_rule(classifier: Any, X: Any, y: Any, seed: int) -> Any:
     """A fitted copy, with all of its randomness set by the seed."""
     seeds = derive_seed(seed, "rule"), derive_seed(seed, "global") % 2**32
     return fit_seeded(classifier, X, y, *seeds)

@@ -50,7 +50,10 @@ class SharedValue(Generic[T]):
 @lru_cache(maxsize=16)
 def _unpickle(pickled: bytes | str, token: bytes) -> Any:
     if isinstance(pickled, str):  # Raised here, it fails the runs of one rule and no others.
-        raise TypeError(f"This rule cannot be sent to a worker ({pickled}). Run it without n_jobs.")
+        raise TypeError(
+            f"The rule or the simulator cannot be sent to a worker ({pickled}). "
+            "Run it without n_jobs."
+        )
     return pickle.loads(pickled)
 
 

@@ -4,36 +4,47 @@ from collections.abc import Iterator
 from typing import Any
 
 from proofs_checks._notation.numbers import risk, slope
-from proofs_checks._study.rules.histogram_rule import has_unit_grid
+from proofs_checks._pages.study_wording import sizes_text
 from proofs_checks._study.rules.own_loss import has_other_loss
-from proofs_checks._study.runs.scorer import Scorer
+from proofs_checks._study.runs.scorer import TEST_POINTS, Scorer
 from proofs_checks._study.runs.series import RunSeries
 from proofs_checks._study.summary.slopes import fitted_slope
 from proofs_checks._study.summary.theory_curves import exact_excess
-from theory import SymbolicDistribution
+from theory import Distribution
+from theory._fitted import has_unit_grid
 
 Row = dict[str, Any]
 
 # The share of a row's excess risk that one more bin must add before it is worth a warning.
 _MATERIAL = 0.05
+_MOST_SEEN = 0.25
 
 
 def cautions(series: list[RunSeries], rows: list[Row], scorer: Scorer) -> Iterator[str]:
     """The warnings on one rule, given its series in which a run finished, and their rows."""
     name = series[0].rule
-    if any(has_other_loss(one.classifier, scorer.exact_loss) for one in series):
+    if any(has_other_loss(one.classifier, scorer.exact_loss, scorer.labels) for one in series):
         yield (
             f"{name} decides under another loss than the one it is scored by, so it need not "
             "approach the Bayes risk. Give the classifier the same loss."
         )
     if any(one.errors for one in series):
         yield f"The rows of {name} describe only the runs that finished."
+    pairs = zip(series, rows, strict=True)
+    if unseen := [
+        one.n for one, r in pairs if not one.exact and r["excess_risk"] > r["median"] == 0
+    ]:
+        yield (
+            f"At n = {sizes_text(unseen)}, most runs of {name} erred at none of the "
+            f"{TEST_POINTS:,} test points. Their median of 0 may hide a smaller excess risk than "
+            "those can show."
+        )
     if len(rows) < 2:
         return
     if zeros := [f"{row['n']:,}" for row in rows if not row["excess_risk"]]:
         yield (
             f"Every run of {name} scored 0 at n = {', '.join(zeros)}, which the slope leaves out. "
-            "A rare bad run may still exist: see the interval."
+            "A rare bad run may still exist: see the mean's interval."
         )
     on_the_cube = all(one.n_bins and _spans_the_cube(one.classifier, scorer) for one in series)
     if on_the_cube and (example := _finer_yet_worse(rows, scorer)):
@@ -43,10 +54,18 @@ def cautions(series: list[RunSeries], rows: list[Row], scorer: Scorer) -> Iterat
         )
 
 
+def memorising(distribution: Distribution, sizes: list[int]) -> Iterator[str]:
+    """A warning if the distribution stands in for a population, and samples use up its rows."""
+    if (seen := distribution._share_seen(sizes[-1])) > _MOST_SEEN:
+        yield (
+            f"A sample of {sizes[-1]:,} holds about {seen:.0%} of the table's rows, on which the "
+            "rules are also scored. A rule that memorises them does better here than on new rows."
+        )
+
+
 def _spans_the_cube(rule: Any, scorer: Scorer) -> bool:
     """Whether a histogram's grid is the unit cube's, or tends to it as the sample grows."""
-    is_filled = isinstance(scorer.distribution, SymbolicDistribution)
-    return has_unit_grid(rule) or (rule.bounds is None and is_filled)
+    return has_unit_grid(rule) or (rule.bounds is None and scorer.distribution._domain == "cube")
 
 
 def _finer_yet_worse(rows: list[Row], scorer: Scorer) -> str | None:

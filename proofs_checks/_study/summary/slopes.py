@@ -18,8 +18,12 @@ def slope_error(sizes: Sequence[int], runs: Sequence[np.ndarray]) -> float | Non
     weights = _weights(sizes, means)
     if weights is None or min(map(len, runs)) < 2:
         return None
-    errors = np.array([np.std(scores, ddof=1) / np.sqrt(len(scores)) for scores in runs])
+    errors = np.array(list(map(standard_error, runs)))
     return float(np.linalg.norm(weights * errors / np.where(means > 0, means, 1)))
+
+
+def standard_error(scores: np.ndarray) -> float:
+    return float(np.std(scores, ddof=1) / np.sqrt(len(scores)))
 
 
 def _weights(sizes: Sequence[int], values: np.ndarray) -> np.ndarray | None:

@@ -137,7 +137,7 @@ def observe_smoothness(_: None, entry: Named) -> Observations:
     shift = X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)
     for length in (1e-4, 0.01, 0.1, 1):
         Z = X + length * shift / np.linalg.norm(shift)
-        if isinstance(distribution, theory.SymbolicDistribution):
+        if distribution._domain == "cube":
             Z = Z.clip(0, 1)
         change = np.abs(distribution.eta(X) - distribution.eta(Z)).max()
         yield {"value": change, "reference": L * length**alpha, "tolerance": 1e-12}
