@@ -48,7 +48,8 @@ def show_study(study: Study, *, mean_interval: bool) -> None:
 def _show(contents: wording.Table, n_names: int) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for index, heading in enumerate(contents[0]):
-        table.add_column(heading, justify="left" if index < n_names else "right", overflow="fold")
+        side: Any = "left" if index < n_names else "right"
+        table.add_column(heading.replace(" envelope", "\nenvelope"), justify=side, overflow="fold")
     for row in contents[1]:
         table.add_row(*map(plain, row))
     console.print(table)

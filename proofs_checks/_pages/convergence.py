@@ -26,8 +26,8 @@ Rows = Sequence[Mapping[str, Any]]
 
 _INTERVAL: dict[str, Any] = {"linewidth": 0.6, "alpha": 0.45}
 _BAR: dict[str, Any] = {"linewidth": 5, "alpha": 0.3}
-_LINE: dict[str, Any] = {"linewidth": 1.7, "markersize": 5.5, "markeredgecolor": "white"}
-_BESIDE: dict[str, Any] = {"linestyle": "", "markersize": 4.5, "markerfacecolor": "white"}
+_MEAN: dict[str, Any] = {"linewidth": 1.7, "markersize": 4.5}
+_MEDIAN: dict[str, Any] = {"linestyle": "", "markersize": 6.5, "markerfacecolor": "white"}
 # What is known or claimed of the expectation. Without a colour of its own, it takes the rule's.
 _CURVES: dict[str, tuple[str, dict[str, Any]]] = {
     "exact": ("exact expectation", {"color": INK, "linestyle": (0, (1, 1.5)), "linewidth": 1.2}),
@@ -44,7 +44,7 @@ def draw_study(ax: Axes, data: Mapping[str, Any], *, mean_interval: bool = False
     curves, bounds = [], []
     for index, rate in enumerate(data["rates"]):
         name = rate["rule"]
-        fitted = "" if rate["slope"] is None else f", mean's slope {slope(rate['slope'])}"
+        fitted = "" if rate["slope"] is None else f", slope {slope(rate['slope'])}"
         curves.append((short_label(name) + fitted, [r for r in data["rows"] if r["rule"] == name]))
         if bound := data.get("bounds", {}).get(name):
             line = Line2D([], [], color=COLOURS[index % len(COLOURS)], **_CURVES["bound"][1])
@@ -74,7 +74,7 @@ def draw_curves(
     whiskers: bool = True,
     bounds: Sequence[tuple[Line2D, str]] = (),
 ) -> Axes:
-    """One curve for each label and its rows: the median or the mean, and what else the rows hold.
+    """One curve for each label and its rows: the mean, with whatever else the rows hold.
 
     `whiskers` adds the mean's interval, and `bounds` are further entries of the legend.
     """
@@ -145,14 +145,16 @@ def _draw_curve(ax: Axes, rows: Rows, index: int, shift: float, whiskers: bool) 
     for key, (_, style) in _CURVES.items():
         if not np.isnan(values := _column(rows, key)).all():
             ax.plot(n, clipped(values), gid=key, zorder=4, marker=".", markersize=3, **own | style)
-    centre, name = mean, "mean"
+    zero = mean < floor
     if "median" in rows[0]:
-        centre, name, error = _column(rows, "median"), "median", _column(rows, "standard_error")
-        upright([mean - error, mean + error], linewidth=0.9, zorder=3)
-        ax.plot(n, clipped(mean), marker=marker, gid="mean", zorder=3.5, **own, **_BESIDE)
-    if (zero := centre < floor).any():
+        median, error = _column(rows, "median"), _column(rows, "standard_error")
+        upright([mean - error, mean + error], linewidth=1.1, zorder=3)
+        ax.plot(n, clipped(median), marker=marker, gid="median", zorder=2.5, **own, **_MEDIAN)
+        zero |= median < floor
+    if zero.any():
         ax.plot(n[zero], np.full(zero.sum(), floor), clip_on=False, **own, **AT_FLOOR)
-    return ax.plot(n, clipped(centre), marker=marker, gid=name, zorder=3, **own, **_LINE)[0]
+    # The line joins the means, which slopes and bounds are about. A median is often exactly 0.
+    return ax.plot(n, clipped(mean), marker=marker, gid="mean", zorder=3, **own, **_MEAN)[0]
 
 
 def _key(rows: Rows, confidence: float, floor: float, whiskers: bool) -> list[tuple[Any, str]]:
@@ -165,14 +167,14 @@ def _key(rows: Rows, confidence: float, floor: float, whiskers: bool) -> list[tu
     whisker = Line2D([], [], markeredgewidth=0.7, **upright)
     key: list[tuple[Any, str]] = []
     if "median" in rows[0]:
-        median = Line2D([], [], color=GREY, marker="o", **_LINE)
+        median = Line2D([], [], color=GREY, marker="o", **_MEDIAN)
         has_bars = not np.isnan(_bars(rows)).all()
         key.append(
             ((bar, median), f"median, with its {level} interval")
             if has_bars
             else (median, "median")
         )
-        mean = Line2D([], [], color=GREY, marker="o", **_BESIDE)
+        mean = Line2D([], [], color=GREY, marker="o", **_MEAN)
         key.append(((whisker, mean), "mean ± standard error (no guarantee)"))
     elif "spread_low" in rows[0]:
         key.append((bar, "middle 80% of the runs"))

@@ -1,6 +1,7 @@
 """A bound that a user states on a rule's expected excess risk, held against the runs."""
 
 import math
+import re
 import reprlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -74,4 +75,5 @@ def _read(given: Any, name: str, sizes: list[int]) -> Bound:
         except ArithmeticError as error:
             raise ValueError(f"{name}, {given}, has no value at n = {n:,}: {error}.") from error
     shown = given if isinstance(given, Expr) else formula  # with the decimals as typed
-    return Bound(wrapped(shown), as_latex(shown), values)
+    latex = re.sub(r"\^\{(- )?\\frac\{(\d+)\}\{(\d+)\}\}", r"^{\1\2/\3}", as_latex(shown))
+    return Bound(wrapped(shown), latex, values)

@@ -29,10 +29,23 @@ def test_convergence_draws_the_rows(ax):
     result = study(rules, LINEAR, [10, 100, 300], repeats=5)
     assert plots.convergence(result, ax=ax) is ax
     drawn = {line.get_gid(): line for line in ax.lines}
-    for gid, key in [("mean", "excess_risk"), ("exact", "exact"), ("envelope", "envelope")]:
+    curves = {key: key for key in ("exact", "envelope", "sharp_envelope")}
+    for gid, key in (curves | {"mean": "excess_risk"}).items():
         assert drawn[gid].get_xydata().tolist() == [[row["n"], row[key]] for row in result.rows]
     assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
     assert labels(ax)[0].startswith("_a $\\nonsense{$")
+
+
+@pytest.mark.parametrize("mean_interval", [False, True])
+def test_the_median_has_its_interval_and_the_wide_one_is_an_option(ax, mean_interval):
+    result = study({"line": LeastSquaresClassifier()}, LINEAR, [1000, 3000])
+    plots.convergence(result, ax=ax, mean_interval=mean_interval)
+    (medians,) = [line for line in ax.lines if line.get_gid() == "median"]
+    assert medians.get_ydata().tolist() == [row["median"] for row in result.rows]
+    bars = [[segment[:, 1].tolist() for segment in each.get_segments()] for each in ax.collections]
+    assert [[row["median_low"], row["median_high"]] for row in result.rows] in bars
+    assert (ax.get_ylim()[1] > result.rows[0]["high"]) == mean_interval
+    assert ("95% interval for the mean" in labels(ax)) == mean_interval
 
 
 # Matplotlib 3.9 calls pyparsing by its old names.
