@@ -4,8 +4,8 @@ eta_bar is the mean of eta over a cell. The estimation error is ``E |eta_hat - e
 approximation error is ``E |eta_bar - eta|``.
 
 Main statements: `estimation_error_le_root`, `approximation_error_le_holder`, `consistency`,
-`excess_le_rate`. In a name, "envelope" is an upper bound that tends to 0, and "floor" is a lower
-bound that does not.
+`excess_le_rate`, `vote_le_chernoff`. In a name, "envelope" is an upper bound that tends to 0, and
+"floor" is a lower bound that does not.
 """
 
 from sympy import Add, And, Eq, Expr, Limit, Piecewise, Rational, S, expand_func, oo, sqrt, symbols
@@ -201,6 +201,25 @@ def envelope_vanishes(n_features: int, growth: Expr, exponent: Expr) -> Statemen
 
 # `risk` is the mean over training samples of the real estimator's risk.
 mean_risk_near_expected = Statement((), abs(risk - expected) <= epsilon)
+
+# `probability` is the chance that a cell's vote is wrong or tied. Its joint masses are p_0 and p_1.
+p_0, p_1, bound, value, reference = symbols("p_0 p_1 bound value reference", real=True)
+vote_le_chernoff = Statement(
+    (p_0 >= 0, p_0 <= p_1), probability <= (1 - (sqrt(p_1) - sqrt(p_0)) ** 2) ** n
+)
+# Labels of mass `against` favour the worse decision by a, and those of mass `toward` the better
+# by b.
+against, toward, a, b = symbols("against toward a b", positive=True)
+_overlap = (against * (a + b) / b) ** (b / (a + b)) * (toward * (a + b) / a) ** (a / (a + b))
+weighted_vote_le_chernoff = Statement(
+    (a * against <= b * toward,), probability <= (1 - against - toward + _overlap) ** n
+)
+# `bound` is what `histogram_excess_bound` returns.
+excess_le_chernoff = Statement((), (excess >= 0) & (excess <= bound))
+# What `histogram_risk` with excess=True is accurate to, for losses up to 10^9.
+agrees_to_six_digits = Statement(
+    (), abs(value - reference) <= reference / 10**6 + Rational(1, 10**270)
+)
 
 # Both conditions are needed.
 # With m fixed, no sample can beat the best rule that is constant on each cell.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import comb, exp, factorial, prod, sqrt
+from math import comb, exp, expm1, factorial, prod, sqrt
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,40 @@ def chernoff_bound(table: Table, n: int) -> float:
     E s^(A - B) = (1 - (sqrt(b) - sqrt(a))^2)^n. The error costs b - a.
     """
     return sum(abs(b - a) * exp(-n * (sqrt(b) - sqrt(a)) ** 2) for a, b in table.values())
+
+
+def wrong_or_tied(n: int, against: Fraction, toward: Fraction, a: int, b: int) -> Fraction:
+    """P(a A >= b B), where A and B of n points fall in two events of these probabilities."""
+    return (
+        sum(
+            comb(n, i)
+            * comb(n - i, j)
+            * against**i
+            * toward**j
+            * (1 - against - toward) ** (n - i - j)
+            for i in range(n + 1)
+            for j in range(min(n - i, a * i // b) + 1)
+        )
+        + Fraction()
+    )
+
+
+def least_moments(table: Table, n: int, loss: Loss) -> float:
+    """The sum over cells of a wrong vote's cost times the least of E exp(t vote), by bisection."""
+    total = 0.0
+    for joint in table.values():
+        zero, one = costs(joint, loss)
+        leans = [(cost(loss, k, 0) - cost(loss, k, 1)) * (1 if zero < one else -1) for k in (0, 1)]
+        terms = [
+            (float(p), float(lean)) for p, lean in zip(joint, leans, strict=True) if p and lean
+        ]
+        low, high = 0.0, 50 / min((abs(lean) for _, lean in terms), default=1)
+        for _ in range(100):
+            t = (low + high) / 2
+            slope = sum(p * lean * exp(min(t * lean, 500)) for p, lean in terms)
+            low, high = (t, high) if slope < 0 else (low, t)
+        total += abs(zero - one) * max(1 + sum(p * expm1(low * lean) for p, lean in terms), 0) ** n
+    return total
 
 
 def float_risk_and_error(

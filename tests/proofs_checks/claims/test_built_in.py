@@ -50,6 +50,8 @@ EVIDENCE = {
     "histogram.consistency": "PHCS",
     "histogram.consistency_without_density_floor": "HC",
     "histogram.excess_le_rate": "PHCS",
+    "histogram.vote_le_chernoff": "HC",
+    "histogram.excess_le_chernoff": "HC",
     "neighbors.estimate_eq_frequency": "HC",
     "neighbors.vote_eq_argmax": "PHC",
     "neighbors.cover_hart": "PH",
