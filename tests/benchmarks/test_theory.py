@@ -66,6 +66,24 @@ def test_histogram(timed, report, function, shape, power, n_bins, target):
     assert megabytes < 500
 
 
+@pytest.mark.parametrize("excess", [False, True])
+@pytest.mark.parametrize("power", [4, 5, 6])
+@pytest.mark.parametrize("d", [1, 2, 3])
+def test_many_cells(benchmark, report, d, power, excess):
+    if benchmark.disabled:
+        pytest.skip("This test reports times.")
+    features, n_bins = sp.symbols(f"x_0:{d}"), round(10 ** (power / d))
+
+    def call():
+        mean = SymbolicDistribution(sum(features) / d, features)
+        return histogram_risk(mean, 10**6, n_bins, excess=excess)
+
+    benchmark.group = "Many cells"
+    benchmark.pedantic(call, setup=clear_caches, rounds=1 if power == 6 else 3)
+    seconds = f"{benchmark.stats.stats.min:.3g} s"
+    report("Many cells", f"d = {d}, excess={excess}", {f"10^{power} cells": seconds})
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_catalogue_risk(timed, name):
     target = 5 if name == "waveform" else 1

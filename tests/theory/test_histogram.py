@@ -156,6 +156,18 @@ def test_large_samples_near_the_threshold_equal_a_plain_sum(n, false_one, false_
     assert histogram_estimation_error(*arguments) == pytest.approx(error, abs=1e-12)
 
 
+@pytest.mark.parametrize(("n", "n_bins"), [(30, 1000), (3000, 2000), (10**5, 30_000)])
+def test_many_sparse_cells_equal_a_plain_sum(n, n_bins):
+    """The tail that decides an empty cell is then interpolated."""
+    q, N = (np.arange(n_bins) + 0.5) / n_bins, np.arange(1, 41)[:, np.newaxis]
+    zero = (stats.binom.pmf(N, n, 1 / n_bins) * stats.binom.cdf((N - 1) // 2, N, q)).sum(axis=0)
+    elsewhere = (n_bins / 2 - q) / (n_bins - 1)
+    zero += stats.binom.pmf(0, n, 1 / n_bins) * stats.binom.cdf((n - 1) // 2, n, elsewhere)
+    risk = np.mean(zero * q + (1 - zero) * (1 - q))
+    assert histogram_risk(LINEAR, n, n_bins) == pytest.approx(risk, abs=1e-12)
+    assert histogram_risk(LINEAR, n, n_bins, excess=True) == pytest.approx(risk - 0.25, abs=1e-12)
+
+
 @pytest.mark.parametrize("n", [10**9, 10**11])
 def test_one_cell_at_huge_n_equals_de_moivres_formula_in_high_precision(n):
     with mpmath.workdps(50):

@@ -14,7 +14,7 @@ since it does not cancel near a tie. If both classes correct, only an empty cell
 References
 ----------
 H. Chernoff (1952). A measure of asymptotic efficiency for tests of a hypothesis based on the sum of
-observations. Annals of Mathematical Statistics 23(4), 493-507.
+observations. Annals of Mathematical Statistics 23(4).
 """
 
 from dataclasses import dataclass

@@ -184,7 +184,7 @@ def histogram_excess_bound(
     References
     ----------
     H. Chernoff (1952). A measure of asymptotic efficiency for tests of a hypothesis based on the
-    sum of observations. Annals of Mathematical Statistics 23(4), 493-507.
+    sum of observations. Annals of Mathematical Statistics 23(4).
 
     Examples
     --------

@@ -97,7 +97,7 @@ def count_ranges(n: int, masses: Floats, depth: float) -> Iterator[tuple[NDArray
     """
     third = depth / 3
     radii = third + np.sqrt(third**2 + 2 * depth * n * masses * (1 - masses))
-    widths = np.minimum(2 * radii + 2, n).astype(np.int64)
+    widths = np.minimum(radii + np.minimum(radii, n * masses) + 2, n).astype(np.int64)
     if widths.sum() > MOST_TERMS:
         raise ValueError(
             f"At n = {n:,} the sum over counts has {widths.sum():,} terms, and the limit "

@@ -58,13 +58,14 @@ def _slices(
     widths = np.full(n_bins, 1 / n_bins) if edges is None else np.diff(own)
     # Floats would lose the width of a sliver at either end, or all of it.
     met = []
-    for end in map(float, side):
-        first, last = np.searchsorted(own, [end * (1 - 1e-15), end * (1 + 1e-15) + 1e-300])
+    for end in side:
+        reach = 2 * float(end.ball.rad()) + 4 * np.spacing(float(end))
+        first, last = np.searchsorted(own, [float(end) - reach, float(end) + reach])
         for i in range(max(first - 1, 0), min(last, n_bins)):
             if part := _slice(side, n_bins, edges, i):
                 lows[i], widths[i] = float(part[0]), float(part[1].ball - part[0].ball)
                 met.append(i)
-    inside = np.arange(min(met), max(met) + 1)
+    inside = np.arange(min(met, default=0), max(met, default=-1) + 1)
     inside = inside[(widths[inside] > 0) | np.isin(inside, met)]
     return inside, lows[inside], widths[inside]
 
@@ -129,7 +130,7 @@ class Tiling:
     def __init__(self, law: Law, region: Region, n_bins: int, edges: Floats | None = None) -> None:
         owners, lows, widths = _boxes(law, region, n_bins, edges)
         inside, outside = np.ones(len(owners), dtype=bool), np.zeros(len(owners), dtype=bool)
-        for factor, sign in region.signs:
+        for factor, sign in region.signs if len(owners) else ():
             with np.errstate(all="ignore"):
                 span = Spans(Boxes(law.variables, lows, widths), lows, widths).of(sign * factor)
                 margin = _CLEAR * (span.noise + np.spacing(span.size))
