@@ -169,7 +169,8 @@ Section Votes.
   Let Hdraw : is_average draw := average_binned_draw P 2 eta Heta M cell Hcell.
   Let Hsamples n : is_average (samples n) := average_binned_sample P 2 eta Heta M cell Hcell n.
 
-  Lemma draw_label j k : (k < 2)%nat -> draw (fun z => indicator ((fst z =? j) && (snd z =? k))) = p j k.
+  Lemma draw_label j k :
+    (k < 2)%nat -> draw (fun z => indicator ((fst z =? j) && (snd z =? k))) = p j k.
   Proof.
     intros Hk. apply (integrand_ext P). intros x. simpl.
     destruct k as [| [|]], (cell x =? j); try lia; simpl; ring.

@@ -23,7 +23,9 @@ LIMIT = "neighbors.limit_risk_eq_enumeration"
 SAMPLES = "truth.sample_follows_distribution"
 
 FAMILIES = ("FiniteDistribution", "SymbolicDistribution", "GaussianClasses")
-BOUNDS = [name for name in theory.__all__ if name.endswith("_bound")]
+# The claim that pins each bound. The sharp envelope takes a distribution, and has its own.
+BOUNDS = {name: "bounds.eq_definition" for name in theory.__all__ if name.endswith("_bound")}
+BOUNDS["histogram_excess_bound"] = "histogram.excess_le_chernoff"
 BOUNDS += ["binomial_variance", "convergence_rate", "cost_threshold"]
 
 
@@ -184,7 +186,7 @@ BUGS = [
         halved_constant,
     ),
     *(
-        Bug(f"{name} is loosened", "bounds.eq_definition", f"theory:{name}", times("1.001"))
-        for name in BOUNDS
+        Bug(f"{name} is loosened", claim, f"theory:{name}", times("1.001"))
+        for name, claim in BOUNDS.items()
     ),
 ]
