@@ -23,10 +23,11 @@ LIMIT = "neighbors.limit_risk_eq_enumeration"
 SAMPLES = "truth.sample_follows_distribution"
 
 FAMILIES = ("FiniteDistribution", "SymbolicDistribution", "GaussianClasses")
-# The claim that pins each bound. The sharp envelope takes a distribution, and has its own.
-BOUNDS = {name: "bounds.eq_definition" for name in theory.__all__ if name.endswith("_bound")}
-BOUNDS["histogram_excess_bound"] = "histogram.excess_le_chernoff"
+BOUNDS = [name for name in theory.__all__ if name.endswith("_bound")]
 BOUNDS += ["binomial_variance", "convergence_rate", "cost_threshold"]
+# The claim that pins each. The sharp envelope takes a distribution, and has its own.
+PINS = dict.fromkeys(BOUNDS, "bounds.eq_definition")
+PINS["histogram_excess_bound"] = "histogram.excess_le_chernoff"
 
 
 def times(factor):
@@ -187,6 +188,6 @@ BUGS = [
     ),
     *(
         Bug(f"{name} is loosened", claim, f"theory:{name}", times("1.001"))
-        for name, claim in BOUNDS.items()
+        for name, claim in PINS.items()
     ),
 ]
