@@ -243,7 +243,8 @@ class Distribution(ABC):
             The cost of each decision, indexed [true, predicted]. The default is the 0-1 loss. A
             frame is matched to the classes by its labels.
         rng : int or numpy.random.Generator, default=0
-            Draws the points. To average over several fits, give each one other points.
+            Draws the points, which are not those of `sample` for the same seed. To average over
+            several fits, give each one other points.
 
         Returns
         -------
@@ -280,7 +281,7 @@ class Distribution(ABC):
     @property
     def _functions(self) -> tuple[Any, ...]:
         """The user's code that it calls, which a worker may import in another state."""
-        return ()
+        return () if type(self).__module__.startswith("theory.") else (type(self),)
 
     @property
     def _gridded(self) -> "GriddedDistribution | None":

@@ -135,7 +135,9 @@ def risk_of(distribution: Distribution, rule: Any, loss: Loss, rng: Any) -> Esti
             f"classifier is {reprlib.repr(rule)}. Give a fitted classifier, or any object with a "
             "predict method."
         )
-    matrix, generator = np.array(loss, dtype=float), np.random.default_rng(rng)
+    matrix = np.array(loss, dtype=float)
+    # The rule may have been fitted to `sample` with this very seed.
+    generator = np.random.default_rng(np.random.default_rng(rng).integers(2**63, size=4))
 
     def conditional_risks(X: Any, posterior: Floats) -> Floats:
         labels = predictions(rule, X)

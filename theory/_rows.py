@@ -25,7 +25,7 @@ def as_rows(X: Any, name: str) -> Any:
     if isinstance(X, list) and rows.dtype.kind == "U":
         cells = np.array(X, dtype=object)  # NumPy turns the numbers beside text into text.
         rows = rows if all(isinstance(cell, str) for cell in cells.flat) else cells
-    if len(rows.shape) == 1 and (flat := np.asarray(rows)).dtype.kind in "biuf":
+    if len(rows.shape) == 1 and (flat := np.asanyarray(rows)).dtype.kind in "biuf":
         return flat[:, np.newaxis]
     return rows.tocsr() if hasattr(rows, "tocsr") else rows
 

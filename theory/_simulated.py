@@ -1,5 +1,6 @@
 """A distribution that is given by two functions in plain Python."""
 
+import re
 import reprlib
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -79,11 +80,13 @@ class SimulatedDistribution(Distribution):
         self._text = f"SimulatedDistribution({_name(eta, 'eta')}, {_name(draw, 'draw')})"
         first = _call(draw, "draw(n, rng)", _PROBE, np.random.default_rng(0))
         X = as_rows(first, "draw(n, rng)")
-        self._is_flat = len(X.shape) == 2 and np.ndim(first) == 1
+        self._as_flat: Any = None  # What turns the one column back into what `draw` gave.
+        if len(X.shape) > len(np.shape(first)):
+            self._as_flat = np.asanyarray if isinstance(first, list | np.ndarray) else type(first)
         self._shape, self._columns = tuple(X.shape[1:]), column_names(X)
         self.n_features = prod(self._shape)
         X = self._drawn(_PROBE, np.random.default_rng(0))
-        shape = self._ask(X).shape
+        shape = self._ask(X)[0].shape
         self.classes = _read_classes(classes, max(shape[1], 2) if len(shape) == 2 else 2)
         self.n_classes = len(self.classes)
         self._check_draw()
@@ -148,7 +151,7 @@ class SimulatedDistribution(Distribution):
 
     @property
     def _functions(self) -> tuple[Any, ...]:
-        return () if self._support else (self._posterior, self._draw)
+        return super()._functions + (() if self._support else (self._posterior, self._draw))
 
     def _share_seen(self, n: int) -> float:
         return 1 - (1 - float(self._support.masses[0])) ** n if self._support else 0.0
@@ -175,18 +178,15 @@ class SimulatedDistribution(Distribution):
             raise ValueError(f"draw({n}, rng) has {X.shape[0]} rows. Return n rows.")
         return X
 
-    def _ask(self, X: Any) -> Floats:
-        """What the user's posterior says of a copy of the rows, as floats."""
-        name = f"{self._eta_name}(X)"
-        answer = _call(self._posterior, name, take(X)[:, 0] if self._is_flat else take(X))
-        names, labels = column_names(answer) or [], getattr(self, "classes", ())
-        if names and len(names) == len(labels) and set(names) == set(labels):
-            answer = answer[list(labels)]
+    def _ask(self, X: Any) -> tuple[Floats, Any]:
+        """What the user's posterior says of a copy of the rows: in floats, and as it came."""
+        name, copy = f"{self._eta_name}(X)", take(X)
+        answer = _call(self._posterior, name, self._as_flat(copy[:, 0]) if self._as_flat else copy)
         try:
             values = np.asarray(answer)
             if values.dtype.kind not in "biufO" or answer is None:
                 raise TypeError
-            return values.astype(np.float64)
+            return values.astype(np.float64), answer
         except (TypeError, ValueError) as error:
             raise ValueError(
                 f"{name} is {reprlib.repr(answer)}. Return an array of probabilities."
@@ -196,7 +196,8 @@ class SimulatedDistribution(Distribution):
         n, K, name = X.shape[0], self.n_classes, f"{self._eta_name}(X)"
         if not n:
             return np.empty((0, K))
-        given = posterior = self._ask(X)
+        given, answer = self._ask(X)
+        posterior = given
         if K == 2 and given.shape in ((n,), (n, 1)):
             posterior = np.column_stack([1 - given, given])
         if posterior.shape != (n, K):
@@ -204,6 +205,7 @@ class SimulatedDistribution(Distribution):
                 f"{name} has shape {given.shape}, for {n} rows and the classes "
                 f"{list(self.classes)}. Return shape {(n, K)}{f' or ({n},)' * (K == 2)}."
             )
+        posterior = posterior[:, _column_order(answer, self.classes, name)]
         totals = np.where(posterior >= -_ROUNDING, posterior, np.nan).sum(axis=1)
         is_valid = abs(totals - 1) <= _ROUNDING
         if not is_valid.all():
@@ -277,10 +279,35 @@ def _call(function: Callable[..., Any], name: str, *arguments: Any) -> Any:
         raise ValueError(f"{name} raised {type(error).__name__}: {error}") from error
 
 
+def _column_order(answer: Any, classes: tuple[Any, ...], name: str) -> list[int]:
+    """Where each class stands in an answer. Names that are not those of classes mean nothing."""
+    order, labels = list(range(len(classes))), list(map(str, classes))
+    given = column_names(answer) or [getattr(answer, "name", None)]
+    if given == order:  # pandas may have numbered them itself
+        if sorted(classes) != order or list(classes) == order:
+            return order
+        raise ValueError(
+            f"{name} has the columns {given}, which could be positions or the classes "
+            f"{list(classes)}. Return an array, or sort the classes."
+        )
+    names = [str(classes[classes.index(x)] if x in classes else x) for x in as_labels(given)]
+    if sorted(names) == sorted(labels):
+        return list(map(names.index, labels))
+    # A lone column is the second class's. A number may be the name that it had as a feature.
+    if set(names) & set(labels) and (len(names) > 1 or given == labels[:1]):
+        raise ValueError(
+            f"{name} has the columns {given}, and the classes are {list(classes)}. Name one column "
+            "for each class, or return the probability of the second of two."
+        )
+    return order
+
+
 def _cells(X: Any, row: int) -> str:
-    """The values of one row, as text in which NaN equals NaN."""
+    """The values of one row, as text in which NaN equals NaN and an object has no address."""
     one = take(X, [row])
-    return repr(np.asarray(one.toarray() if hasattr(one, "toarray") else one).tolist()[0])
+    one = one.toarray() if hasattr(one, "toarray") else one
+    values = list(one.row(0)) if hasattr(one, "iter_rows") else np.asarray(one).tolist()[0]
+    return re.sub(r" at 0x\w+", "", repr(values))
 
 
 def _show(X: Any, row: int) -> str:

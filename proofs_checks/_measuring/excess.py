@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from theory import Distribution
 from theory._fitted import class_indices, predictions
 from theory._loss_labels import Classes
 
 Floats = NDArray[np.float64]
+
+_MOST_SEEN = 0.25
 
 
 def excess_range(loss: Floats) -> float:
@@ -29,3 +32,13 @@ def excess_risks(fitted: Any, X: Any, eta: Floats, loss: Floats, classes: Classe
     excess = risks[np.arange(len(eta)), decisions] - risks.min(axis=1)
     # Rounding can put a value just past the top of the range, on which the intervals rely.
     return np.minimum(excess, excess_range(loss))
+
+
+def memorising(distribution: Distribution, n: int) -> str:
+    """A caution if the distribution stands in for a population and n uses up its rows, or ""."""
+    if (seen := distribution._share_seen(n)) <= _MOST_SEEN:
+        return ""
+    return (
+        f"A sample of {n:,} holds about {seen:.0%} of the table's rows, which also score the fit. "
+        "A rule that memorises them does better here than on new rows."
+    )

@@ -99,10 +99,8 @@ def bound_verdict(name: str, bound: Data, rows: Sequence[Data]) -> str:
         )
     if not own:
         return f"No run finished, so nothing tests {subject}."
-    means = {
-        n: row["excess_risk"] if row["exact"] is None else row["exact"] for n, row in own.items()
-    }
-    if above := [n for n, mean in means.items() if mean > own[n]["bound"]]:
+    sampled = [row for row in own.values() if row["exact"] is None]
+    if above := [row["n"] for row in sampled if row["excess_risk"] > row["bound"]]:
         return (
             f"The data do not contradict {subject}, but the mean is above it at "
             f"n = {sizes_text(above)}. More repeats may settle that."

@@ -237,6 +237,9 @@ class Study:
 
         return study_latex(self.to_dict(), mean_interval=mean_interval)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"comparisons": [], "bounds": {}} | state)
+
     def __repr__(self) -> str:
         data = self.to_dict()
         findings = " ".join([f"{verdict(data)}.", *bound_verdicts(data)])

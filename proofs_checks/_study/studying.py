@@ -14,6 +14,7 @@ from proofs_checks._measuring.arguments import (
     read_counts,
     read_progress,
 )
+from proofs_checks._measuring.excess import memorising
 from proofs_checks._measuring.subjects import check_classifier, one_line
 from proofs_checks._pages.study_wording import bound_verdict
 from proofs_checks._running.seeds import Seed, as_seed
@@ -22,7 +23,7 @@ from proofs_checks._study.caching.run_cache import RunCache
 from proofs_checks._study.record import Study
 from proofs_checks._study.runs.scorer import TEST_POINTS, Scorer
 from proofs_checks._study.runs.series import RunSeries, complete, training_seed
-from proofs_checks._study.summary.cautions import cautions, memorising
+from proofs_checks._study.summary.cautions import cautions
 from proofs_checks._study.summary.mean_limits import CONFIDENCE, excess_interval
 from proofs_checks._study.summary.medians import comparisons, median_interval
 from proofs_checks._study.summary.slopes import fitted_slope, slope_error, standard_error
@@ -133,7 +134,7 @@ def study(
     complete(series, scorer, seed=seed, n_jobs=n_jobs, cache=stored, progress=report)
 
     rows, rates, judged = [], [], {}
-    warnings = list(memorising(distribution, sizes))
+    warnings = [caution] if (caution := memorising(distribution, sizes[-1])) else []
     scored = [one for one in series if len(one.errors) < repeats]
     for name in rules:
         own, bound = [one for one in scored if one.rule == name], stated.get(name)

@@ -88,6 +88,7 @@ def posterior(
     eta_hat[:, class_indices(classifier.classes_, labels, "classes_")] = estimate(take(X))
 
     ax = given_or_new(ax)
+    texts = [short_label(label).replace("$", r"\$") for label in distribution._labels]
     curves: list[list[tuple[Any, str]]] = []
     key: list[tuple[Any, str]] = []
     for k in [1] if n_classes == 2 else range(n_classes):
@@ -96,7 +97,12 @@ def posterior(
         (true,) = ax.plot(x, eta[:, k], "o" if finite else "-", color=colours[0], linewidth=2)
         (fitted,) = ax.plot(x, eta_hat[:, k], "x" if finite else "-", color=colours[1])
         fitted.set(linewidth=1.4 if n_classes == 2 else 0.8)
-        curves.append([(true, rf"$\eta{name}(x)$"), (fitted, rf"$\hat{{\eta}}{name}(x)$")])
+        said = ""
+        if n_classes > 2 and distribution._labels[k] != k:
+            name, said = "", f" for {texts[k]}"
+        curves.append(
+            [(true, rf"$\eta{name}(x)${said}"), (fitted, rf"$\hat{{\eta}}{name}(x)${said}")]
+        )
     if n_classes == 2:
         false_one, false_zero = matrix[0, 1] - matrix[0, 0], matrix[1, 0] - matrix[1, 1]
         if false_one * false_zero > 0:
@@ -110,7 +116,7 @@ def posterior(
     key.append((Patch(color=_WRONG), "differs from the Bayes rule"))
     ax.set_xlim(x[0] - half, x[-1] + half)
     ax.set_ylim(min(eta_hat.min(), 0) - 0.03, max(eta_hat.max(), 1) + 0.03)
-    dress(ax, "$x$", f"$P(Y = {1 if n_classes == 2 else 'k'} \\mid X = x)$")
+    dress(ax, "$x$", rf"$P(Y =$ {texts[1] if n_classes == 2 else '$k$'} $\mid X = x)$")
     name_axis(ax.xaxis, X, 0, names)
     legend_below(ax, *(curves if n_classes == 2 else zip(*curves, strict=True)), key, math=True)
     return ax

@@ -36,9 +36,12 @@ def grid_sides(distribution: Distribution, count: int) -> list[Floats]:
 
 def coordinates(X: Any) -> list[tuple[Floats, list[str]]]:
     """Each feature as numbers. One that holds categories has their names too, for 0, 1, 2, ..."""
-    table = np.asarray(X.toarray() if hasattr(X, "toarray") else X)
+    if hasattr(X, "get_columns"):  # Polars finds no common type for some columns.
+        columns: Any = [column.to_numpy() for column in X.get_columns()]
+    else:
+        columns = np.asarray(X.toarray() if hasattr(X, "toarray") else X).reshape(X.shape[0], -1).T
     found: list[tuple[Floats, list[str]]] = []
-    for column in table.reshape(len(table), -1).T:
+    for column in columns:
         try:
             found.append((column.astype(np.float64), []))
         except (TypeError, ValueError):

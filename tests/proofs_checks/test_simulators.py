@@ -18,7 +18,7 @@ from estimators import HistogramClassifier, KNNClassifier
 from proofs_checks import audit, plots, study
 from proofs_checks._app.cli import app
 from proofs_checks._running.user_files import import_file
-from theory import FiniteDistribution, SimulatedDistribution, named
+from theory import Distribution, FiniteDistribution, SimulatedDistribution, named
 
 MINE = """
 import numpy as np
@@ -124,12 +124,42 @@ class Power:
         return x**self.exponent
 
 
-def test_runs_on_a_simulator_that_a_worker_holds_otherwise_are_not_kept(tmp_path, monkeypatch):
+class Family(Distribution):
+    n_features, n_classes = 1, 2
+
+    def _eta(self, X):
+        return np.c_[1 - Power()(X), Power()(X)]
+
+    def _sample(self, n, rng):
+        X = rng.random((n, 1))
+        return X, (rng.random(n) < self._eta(X)[:, 1]) * 1
+
+
+@pytest.mark.parametrize("make", [lambda: SimulatedDistribution(Power(), uniform), Family])
+def test_a_worker_that_holds_another_simulator_is_found_out(make, tmp_path, monkeypatch):
     monkeypatch.setattr(Power, "exponent", 2)  # A worker imports this file, and finds 1.
-    truth = SimulatedDistribution(Power(), uniform)
+    result = study({"a": KNNClassifier()}, make(), [20], repeats=2, n_jobs=2)
+    assert ["other values on this worker" in each["error"] for each in result.failures] == [
+        True
+    ] * 2
+    monkeypatch.setattr(Power, "exponent", 1 + 1e-9)
     with pytest.warns(UserWarning, match="or the simulator, so those runs are not kept"):
-        study({"a": KNNClassifier()}, truth, [20], repeats=2, n_jobs=2, cache=tmp_path / "runs")
-    assert not list(tmp_path.glob("runs/*/*"))
+        study({"a": KNNClassifier()}, make(), [20], repeats=2, n_jobs=2, cache=tmp_path)
+    assert not list(tmp_path.glob("*/*"))
+
+
+def test_the_cache_sees_a_variable_that_only_pandas_reads(tmp_path):
+    names = {"POWER": 1}
+    eta = eval('lambda X: X.eval("a ** @POWER")', names)
+    truth = SimulatedDistribution(eta, lambda n, rng: pd.DataFrame({"a": rng.random(n)}))
+    arguments = {"a": LogisticRegression()}, truth, [60]
+    before = study(*arguments, repeats=2, cache=tmp_path).rows
+    names["POWER"] = 3
+    assert (
+        before
+        != study(*arguments, repeats=2, cache=tmp_path).rows
+        == study(*arguments, repeats=2).rows
+    )
 
 
 def test_dask_gives_the_same_runs(mine):
@@ -150,6 +180,8 @@ def test_an_audit_checks_a_pipeline_on_its_own_kind_of_data(mine):
         "audit.excess_risk.table",
     ]
     assert [finding["distribution"] for finding in report.findings] == list(truths)
+    assert ["memorises" in each["summary"] for each in report.findings] == [False, True]
+    assert ["memorises" in each.evidence[0].detail for each in report.results[-2:]] == [False, True]
 
 
 def test_an_audit_refutes_with_a_script_that_holds_the_simulator(mine):
@@ -212,6 +244,7 @@ def test_plots_ask_a_simulator_only_about_its_own_points(mine):
     plots.posterior(mine.line, LogisticRegression().fit(*mine.line.sample(99, rng=0)), ax=left)
     x, eta = left.lines[0].get_data()
     assert (eta == pytest.approx(x), len(x)) == (True, 4000)
+    assert left.get_ylabel() == r"$P(Y =$ ill $\mid X = x)$"
     plots.decision_regions(mine.simulator, mine.rule().fit(mine.X, mine.y), ax=right)
     assert (right.get_xlabel(), right.get_ylabel()) == ("age", "$ward^")
     assert [label.get_text() for label in right.get_yticklabels()] == ["$_", "A"]

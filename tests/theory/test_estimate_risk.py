@@ -100,3 +100,10 @@ def test_a_statistical_claim_about_a_rule(level, status):
     rule = HistogramClassifier(4, bounds=(0, 1))  # Its expected excess risk is near 0.049.
     claim = Claim("mine", Statement((), risk <= best + level), evidence=evidence, subject=rule)
     assert verify(claim).results[0].status == status
+
+
+def test_a_rule_is_not_scored_on_the_sample_of_the_same_seed():
+    X, _ = SIMULATED.sample(100_000, rng=0)
+    memory = SimpleNamespace(predict=lambda Z: np.isin(Z[:, 0], X) & (Z[:, 0] > 0.5))
+    estimate = SIMULATED.estimate_risk(memory)
+    assert abs(estimate.value - 1 / 2) < estimate.error

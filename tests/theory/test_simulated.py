@@ -270,3 +270,67 @@ def test_a_family_needs_two_methods():
     assert abs(estimate.value - 1 / 4) < estimate.error < 0.002
     with pytest.warns(RuntimeWarning, match="accurate only to"):
         assert knn_limit_risk(ramp, 1, exact=False) == pytest.approx(1 / 3, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("eta", "classes"),
+    [
+        (lambda x: pl.DataFrame({"1": x, "0": 1 - x}), [0, 1]),
+        (lambda x: pd.DataFrame({"1": x, "0": 1 - x}), None),
+        (lambda x: pd.DataFrame({True: x, False: 1 - x}), [False, True]),
+        (lambda x: pd.DataFrame({2: x, 1: 1 - x}), [1.0, 2.0]),
+        (lambda x: pd.DataFrame(np.c_[1 - x, x]), [1, 2]),
+        (lambda x: pd.DataFrame({"p": 1 - x, "q": x}), ["a", "b"]),
+        (lambda x: pd.DataFrame({"ill": x}), ["well", "ill"]),
+        (lambda x: pd.Series(x, name=0), None),
+    ],
+)
+def test_columns_go_by_name_only_if_they_name_the_classes(eta, classes):
+    mine = SimulatedDistribution(eta, uniform, classes=classes)
+    assert mine.eta([0.25]).tolist() == [[0.75, 0.25]]
+
+
+@pytest.mark.parametrize(
+    "eta",
+    [
+        lambda x: pd.DataFrame({"ill": x}),
+        lambda x: pd.Series(x, name="ill"),
+        lambda x: pd.DataFrame({"well": 1 - x, "Ill": x}),
+    ],
+)
+def test_columns_that_name_only_some_classes_are_refused(eta):
+    with pytest.raises(ValueError, match=r"^eta\(X\) has the columns"):
+        SimulatedDistribution(eta, uniform, classes=["ill", "well"])
+
+
+def test_columns_that_could_be_positions_or_classes_are_refused():
+    with pytest.raises(ValueError, match="could be positions or the classes"):
+        SimulatedDistribution(lambda x: pd.DataFrame(np.c_[x, 1 - x]), uniform, classes=[1, 0])
+
+
+class Point:
+    def __init__(self, x):
+        self.x = x
+
+
+def dated(n, rng):
+    days = np.datetime64("2020-01-01") + np.arange(n)
+    return pl.DataFrame(
+        {"a": rng.random(n), "c": pl.Series(["a"] * n, dtype=pl.Categorical), "t": days}
+    )
+
+
+@pytest.mark.parametrize(
+    ("eta", "draw"),
+    [
+        (lambda X: X["a"], dated),
+        (lambda X: [point.x for point in X], lambda n, rng: list(map(Point, rng.random(n)))),
+        (lambda x: x.map(float), lambda n, rng: pd.Series(rng.random(n))),
+        (lambda x: x.filled(0), lambda n, rng: np.ma.masked_less(rng.random(n), 1e-9)),
+    ],
+)
+def test_the_posterior_gets_what_the_sampler_gave(eta, draw):
+    mine = SimulatedDistribution(eta, draw)
+    assert mine.eta(mine.sample(4, rng=1)[0])[:, 1] == pytest.approx(
+        uniform(4, np.random.default_rng(1))
+    )

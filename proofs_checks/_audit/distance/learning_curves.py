@@ -21,7 +21,7 @@ from proofs_checks._audit.subject.costs import Costs
 from proofs_checks._audit.subject.domain import InputDomain
 from proofs_checks._engine.confidence import mean_interval
 from proofs_checks._engine.statistical import FALSE_ALARM_BUDGET
-from proofs_checks._measuring.excess import Floats, excess_range, excess_risks
+from proofs_checks._measuring.excess import Floats, excess_range, excess_risks, memorising
 from proofs_checks._notation.numbers import upper_bound
 from proofs_checks._running.seeds import derive_seed
 from theory import Distribution
@@ -196,7 +196,7 @@ class Curve:
         parts += [f"at n = {n:,}, {refusal}" for n, refusal in self.refusals.items()][-1:]
         if self._left_out:
             parts.append(f"n = {self._left_out:,} left out as slow (set the sizes to insist)")
-        return "; ".join(parts)
+        return ". ".join(filter(None, ["; ".join(parts), memorising(self.distribution, last["n"])]))
 
 
 def _posterior_errors(fitted: Any, X: Any, eta: Floats, labels: np.ndarray) -> Floats:

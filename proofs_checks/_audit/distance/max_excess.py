@@ -12,6 +12,7 @@ from proofs_checks._audit.fitting.violations import result_of
 from proofs_checks._audit.reproducing.replay import Reproducer
 from proofs_checks._audit.reproducing.scripts import write_script
 from proofs_checks._engine.results import Outcome, Result, Status
+from proofs_checks._measuring.excess import memorising
 from proofs_checks._measuring.subjects import seeded_clone
 from proofs_checks._notation.numbers import interval
 from theory import Statement
@@ -58,7 +59,8 @@ def _compare(curve: Curve, limit: float) -> tuple[Outcome, str]:
     scope = f"one fit at n = {n:,}, {n_blocks * BLOCK:,} test points"
     seen = f"The excess risk is in {interval(low, high, 4)}"
     if high <= limit:
-        return Outcome("statistical", "passed", scope, f"{seen}."), ""
+        detail = f"{seen}. {memorising(curve.distribution, n)}".strip()
+        return Outcome("statistical", "passed", scope, detail), ""
     if low <= limit:
         detail = f"{seen}, too near max_excess = {limit:g} to tell."
         return Outcome("statistical", "inconclusive", scope, detail), ""

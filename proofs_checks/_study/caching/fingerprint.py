@@ -12,6 +12,7 @@ import dis
 import io
 import os
 import pickle
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -159,6 +160,11 @@ def _references(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     names = set(code.co_names)
     if loaded & _LOOK_UPS or "import_module" in names or {"sys", "modules"} <= names:
         raise TypeError(f"{code.co_qualname} looks up a variable or a module by its name")
+    if names & {"query", "eval"}:  # pandas finds the variables of such a text in its caller
+        texts = (
+            x for x in (*code.co_consts, *map(namespace.get, sorted(loaded))) if type(x) is str
+        )
+        yield from map(namespace.get, re.findall(r"[^\W\d]\w*", " ".join(texts)))
     for position, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             yield namespace.get(step.argval)

@@ -13,6 +13,7 @@ from theory._fitted import cell_table, cost_on_cells, has_unit_grid, is_histogra
 from theory._loss import Loss
 
 TEST_POINTS = 10_000
+_TRIAL_POINTS = 500
 # A difference of two risks is known to about this share of the largest loss.
 _ROUNDING = 1e-12
 # SymPy and Arb keep their precision in globals, which threads would change under each other.
@@ -67,11 +68,20 @@ class Scorer:
         self._tables: dict[int, Floats | None] = {}
         self._points: tuple[int, Any, Floats] | None = None
         self._is_warm = False
+        self._trial = self._try_out() if distribution._functions else None
+
+    def _try_out(self) -> Floats:
+        return self.distribution.eta(self.distribution.sample(_TRIAL_POINTS, rng=0)[0])
 
     def sample(self, n: int, seed: int) -> tuple[Any, Any]:
         with _THEORY:
             if not self._is_warm:  # The first draw builds the sampler.
-                self.distribution.eta(self.distribution.sample(2, rng=0)[0])
+                trial = self._try_out()
+                if self._trial is not None and not np.allclose(trial, self._trial, atol=1e-6):
+                    raise ValueError(
+                        "The simulator gives other values on this worker, which imports a module "
+                        "for itself and does not see later changes to it. Run without n_jobs."
+                    )
                 self._is_warm = True
         return self.distribution.sample(n, rng=seed)
 

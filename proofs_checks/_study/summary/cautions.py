@@ -10,14 +10,12 @@ from proofs_checks._study.runs.scorer import TEST_POINTS, Scorer
 from proofs_checks._study.runs.series import RunSeries
 from proofs_checks._study.summary.slopes import fitted_slope
 from proofs_checks._study.summary.theory_curves import exact_excess
-from theory import Distribution
 from theory._fitted import has_unit_grid
 
 Row = dict[str, Any]
 
 # The share of a row's excess risk that one more bin must add before it is worth a warning.
 _MATERIAL = 0.05
-_MOST_SEEN = 0.25
 
 
 def cautions(series: list[RunSeries], rows: list[Row], scorer: Scorer) -> Iterator[str]:
@@ -31,9 +29,7 @@ def cautions(series: list[RunSeries], rows: list[Row], scorer: Scorer) -> Iterat
     if any(one.errors for one in series):
         yield f"The rows of {name} describe only the runs that finished."
     pairs = zip(series, rows, strict=True)
-    if unseen := [
-        one.n for one, r in pairs if not one.exact and r["excess_risk"] > r["median"] == 0
-    ]:
+    if unseen := [one.n for one, row in pairs if not one.exact and not row["median"]]:
         yield (
             f"At n = {sizes_text(unseen)}, most runs of {name} erred at none of the "
             f"{TEST_POINTS:,} test points. Their median of 0 may hide a smaller excess risk than "
@@ -51,15 +47,6 @@ def cautions(series: list[RunSeries], rows: list[Row], scorer: Scorer) -> Iterat
         yield (
             f"The slope of {name} depends on how its cells line up with the decision boundary: "
             f"{example}.{_by_parity(series, rows, scorer)}"
-        )
-
-
-def memorising(distribution: Distribution, sizes: list[int]) -> Iterator[str]:
-    """A warning if the distribution stands in for a population, and samples use up its rows."""
-    if (seen := distribution._share_seen(sizes[-1])) > _MOST_SEEN:
-        yield (
-            f"A sample of {sizes[-1]:,} holds about {seen:.0%} of the table's rows, on which the "
-            "rules are also scored. A rule that memorises them does better here than on new rows."
         )
 
 

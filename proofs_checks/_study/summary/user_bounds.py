@@ -18,7 +18,8 @@ from theory._evaluation import Evaluator, as_exact
 from theory._numbers import as_expression
 from theory._precision import working_precision
 
-_BITS = 256
+_BITS = 2048
+_EXACT_ERROR = 1e-5  # relative; above that of an exact expectation
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,20 @@ class Bound:
     values: dict[int, float]
 
     def judged(
-        self, series: list[RunSeries], rows: list[dict[str, Any]], accuracy: float
+        self, series: list[RunSeries], rows: list[dict[str, Any]], rounding: float
     ) -> dict[str, Any]:
         """The sizes at which the expectation is shown to be above the bound.
 
-        The sizes share the chance of a false alarm. `accuracy` is that of an exact expectation.
+        The sizes share the chance of a false alarm. `rounding` is that of a run.
         """
         contradicted = []
         for one, row in zip(series, rows, strict=True):
-            least = row["exact"]
-            if least is None:
-                least = lower_limit(one.finished()[0], (1 - CONFIDENCE) / len(self.values))
-            if least > self.values[one.n] + accuracy:
+            if row["exact"] is None:
+                alpha = (1 - CONFIDENCE) / len(self.values)
+                least = max(lower_limit(one.finished()[0], alpha) - rounding, 0)
+            else:
+                least = row["exact"] * (1 - _EXACT_ERROR)
+            if least > self.values[one.n]:
                 contradicted.append(one.n)
         return {"formula": self.formula, "latex": self.latex, "contradicted": contradicted}
 
@@ -70,7 +73,7 @@ def _read(given: Any, name: str, sizes: list[int]) -> Bound:
             with working_precision(_BITS):
                 ball = arb(at.value(formula))
                 values[n] = float(ball)
-                if not math.isfinite(values[n]) or ball.rad() > 1e-15 * abs(values[n]) + 1e-60:
+                if not math.isfinite(values[n]) or ball.rad() > 1e-15 * abs(values[n]) + 1e-300:
                     raise ArithmeticError("it is too large, or loses its digits")
         except ArithmeticError as error:
             raise ValueError(f"{name}, {given}, has no value at n = {n:,}: {error}.") from error

@@ -137,3 +137,10 @@ def test_stated_smoothness_gives_the_rate_and_never_a_false_envelope():
     stated, plain = (SymbolicDistribution(spike, x, smoothness=each) for each in ((0, 1), None))
     rows = [study(rule, each, [99], repeats=1).rows[0] for each in (stated, plain)]
     assert rows[0]["envelope"] == rows[1]["envelope"] > float(excess_risk_bound(99, 4, 1, 0, 1))
+
+
+@pytest.mark.parametrize(("bound", "sizes"), [(sp.exp(-n), [300, 1000]), (sp.exp(-n / 10), [])])
+def test_a_tiny_exact_expectation_is_held_against_a_tinier_bound(bound, sizes):
+    rules = {"h": HistogramClassifier(2, bounds=(0, 1))}
+    result = study(rules, named("xor"), [300, 1000], repeats=1, bounds={"h": bound})
+    assert result.bounds["h"]["contradicted"] == sizes

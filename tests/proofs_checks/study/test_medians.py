@@ -1,6 +1,7 @@
 """The median's interval, the sign test and the headline that rests on it."""
 
 import json
+import pickle
 from math import comb
 from pathlib import Path
 
@@ -122,10 +123,11 @@ def test_several_rules_share_the_chance_of_a_false_winner():
         assert expected in verdict(data)
 
 
-def test_a_median_that_the_test_points_cannot_resolve_is_flagged():
+@pytest.mark.parametrize("width", [3e-5, 1e-9])
+def test_a_median_that_the_test_points_cannot_resolve_is_flagged(width):
     class Sliver(Cut):
         def predict(self, X):
-            return (X[:, 0] >= 0.5) ^ (X[:, 0] < 3e-5)
+            return (X[:, 0] >= 0.5) ^ (X[:, 0] < width)
 
     result = study({"sliver": Sliver()}, LINEAR, [5], repeats=30)
     assert result.rows[0]["median"] == 0
@@ -138,3 +140,5 @@ def test_a_stored_study_without_medians_names_no_winner():
     assert (stored.comparisons, stored.bounds, stored.to_dict()) == ([], {}, data)
     assert "the mean excess risk is" in repr(stored)
     assert "mean's 95\\% interval" in stored.to_latex()
+    del vars(stored)["comparisons"], vars(stored)["bounds"]  # as a release pickled it
+    assert pickle.loads(pickle.dumps(stored)).to_dict() == data
