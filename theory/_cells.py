@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from ._calculus.budgets import precision
 from ._calculus.points import constant_sign
-from ._distribution import Distribution, GriddedDistribution, Table, as_float, check_distribution
+from ._distribution import Distribution, as_float, check_distribution
 from ._errors import naming
+from ._gridded import GriddedDistribution, Table
 from ._numbers import Floats, as_count, as_rational
 
 _LEAST_MASS = 1e-250

@@ -3,12 +3,12 @@
 import math
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -20,15 +20,15 @@ from ._evaluation.balls import constant_ball
 from ._loss import Loss, as_loss, largest
 from ._loss_labels import Classes, is_frame
 from ._numbers import Floats, as_count, as_points
-from ._regrets import Regrets
 from ._rows import BLOCK
+
+if TYPE_CHECKING:
+    from ._gridded import GriddedDistribution
 
 # Maps posteriors of shape (n, K) to values of shape (n,).
 Score = Callable[[Floats], Floats]
 # The coefficient of each product of powers of the K posteriors.
 Polynomial = Mapping[tuple[int, ...], Fraction]
-# P(X in cell, Y = k), with a row for each cell.
-Table = Sequence[Sequence[sp.Expr]]
 
 _SILENT_ERROR = 1e-9
 _AGREEMENT = 1e-10
@@ -400,34 +400,6 @@ class Distribution(ABC):
             self._smoothness = from_srepr(state["smoothness"])
 
 
-class GriddedDistribution(Distribution):
-    """A distribution that can be integrated over the cells of a grid on the unit cube."""
-
-    @property
-    def _gridded(self) -> "GriddedDistribution":
-        return self
-
-    @abstractmethod
-    def _cell_table(self, n_bins: int) -> Table: ...
-
-    def _float_cell_table(self, n_bins: int) -> Floats:
-        return self._table_between(even_edges(self.n_features, n_bins))
-
-    @abstractmethod
-    def _table_between(self, inner_edges: Floats) -> Floats:
-        """The float table for cells with these edges, of shape (d, n_bins - 1)."""
-
-    @abstractmethod
-    def _regrets(self, n_bins: int, loss: Loss) -> Regrets: ...
-
-    @abstractmethod
-    def _distance(self, n_bins: int, levels: Table) -> sp.Expr:
-        """Half the mean L1 distance from the posterior to a vector for each cell."""
-
-    @abstractmethod
-    def _estimate_distance(self, n_bins: int, levels: Floats) -> Estimate: ...
-
-
 class Entry(NamedTuple):
     """What the catalogue knows about one of its distributions."""
 
@@ -478,19 +450,6 @@ def as_float(estimate: Estimate, scale: float = 1.0) -> float:
             stacklevel=3,
         )
     return estimate.value
-
-
-def even_edges(n_features: int, n_bins: int) -> Floats:
-    """The inner edges of the grid, each the double nearest its exact value."""
-    return np.tile(np.arange(1, n_bins) / n_bins, (n_features, 1))
-
-
-def cell_indices(X: Floats, inner_edges: Floats) -> NDArray[np.intp]:
-    """The cell of each point, with the last feature varying fastest."""
-    indices = np.zeros(len(X), dtype=np.intp)
-    for column, edges in zip(X.T, inner_edges, strict=True):
-        indices = indices * (len(edges) + 1) + np.searchsorted(edges, column, "right")
-    return indices
 
 
 def draw_labels(posterior: Floats, rng: np.random.Generator) -> NDArray[np.intp]:

@@ -13,17 +13,8 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from ._distribution import (
-    Estimate,
-    GriddedDistribution,
-    Polynomial,
-    Score,
-    Support,
-    Table,
-    cell_indices,
-    even_edges,
-    rounded,
-)
+from ._distribution import Estimate, Polynomial, Score, Support, rounded
+from ._gridded import GriddedDistribution, Table, cell_indices, even_edges
 from ._loss import Loss, costs
 from ._loss_labels import as_labels, is_frame
 from ._numbers import Floats, as_fraction, as_points, as_rational, as_table, normalised

@@ -13,18 +13,10 @@ from .._calculus.branches import least
 from .._calculus.budgets import SECONDS, precision, within
 from .._calculus.polynomials import Ring
 from .._calculus.regions import Region
-from .._distribution import (
-    Estimate,
-    GriddedDistribution,
-    Polynomial,
-    Score,
-    Table,
-    draw_labels,
-    from_srepr,
-    least_cost,
-)
+from .._distribution import Estimate, Polynomial, Score, draw_labels, from_srepr, least_cost
 from .._errors import NoClosedFormError
 from .._evaluation.balls import constant_ball
+from .._gridded import GriddedDistribution, Table
 from .._loss import Loss, costs, largest
 from .._numbers import Floats, as_rational
 from .._regrets import Regrets

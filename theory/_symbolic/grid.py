@@ -22,8 +22,9 @@ from .._calculus.cylinders import Cell, cells
 from .._calculus.floats import float_values
 from .._calculus.integrals import enclosure, exact_integral
 from .._calculus.regions import Region, split
-from .._distribution import Table, cell_indices, confirm, even_edges
+from .._distribution import confirm
 from .._errors import NoClosedFormError
+from .._gridded import Table, cell_indices, even_edges
 from .._numbers import Floats
 from .envelope import density_bound
 from .guards import PieceGuard
