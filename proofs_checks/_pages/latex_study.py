@@ -67,7 +67,8 @@ def _tables(
     for start in range(0, len(lines), _LINES):
         yield r"\begin{table}[htbp]"
         yield rf"\caption{{{'Continued.' if start else escape_long(caption)}}}"
-        yield r"\smallskip\footnotesize\setlength{\tabcolsep}{2pt}"
+        yield r"\smallskip\scriptsize" if len(headings) > 7 else r"\smallskip\footnotesize"
+        yield r"\setlength{\tabcolsep}{2pt}"
         yield rf"\begin{{tabular*}}{{\linewidth}}{{@{{\extracolsep{{\fill}}}}{columns}@{{}}}}"
         yield r"\toprule"
         yield _line([_heading(heading) for heading in headings])
@@ -84,8 +85,9 @@ def _line(cells: list[str]) -> str:
 
 
 def _heading(text: str) -> str:
-    if text == "sharp envelope":  # It is the widest heading, over narrow numbers.
-        return r"\shortstack[r]{sharp\\envelope}"
+    if text.startswith(("sharp ", "mean's ")):  # These are wider than their numbers.
+        first, _, last = text.rpartition(" ")
+        return rf"\shortstack[r]{{{escape(first)}\\{last}}}"
     return "$n$" if text == "n" else escape(text)
 
 

@@ -139,6 +139,6 @@ def test_a_stored_study_without_medians_names_no_winner():
     stored = Study.from_dict(data)
     assert (stored.comparisons, stored.bounds, stored.to_dict()) == ([], {}, data)
     assert "the mean excess risk is" in repr(stored)
-    assert "mean's 95\\% interval" in stored.to_latex()
+    assert r"mean's 95\%\\interval" in stored.to_latex()
     del vars(stored)["comparisons"], vars(stored)["bounds"]  # as a release pickled it
     assert pickle.loads(pickle.dumps(stored)).to_dict() == data
