@@ -13,6 +13,8 @@ from sympy.core.function import ArgumentIndexError
 
 from theory._trees import all_of, assemble, cases
 
+from ._trees import plus, times
+
 _SHORT = 1000  # the logarithms of longer fractions can cancel by more than SymPy notices
 
 
@@ -113,7 +115,7 @@ class xlogy(Defined):
     def definition(self) -> Expr:
         """0 if a = 0, and otherwise a log b."""
         a, b = self.args
-        return cases((S.Zero, _is_zero(a)), (_times(a, sympy.log(b, evaluate=False)), S.true))
+        return cases((S.Zero, _is_zero(a)), (times(a, sympy.log(b, evaluate=False)), S.true))
 
     def _gradient(self) -> tuple[Expr, ...]:
         a, b = self.args
@@ -123,7 +125,7 @@ class xlogy(Defined):
         # NumPy computes every branch, and would warn of log(0).
         a, b = self.args
         inner = cases((S.One, _is_zero(a)), (b, _is_below(S.Zero, b)), (S.NaN, S.true))
-        return _times(a, sympy.log(inner, evaluate=False))
+        return times(a, sympy.log(inner, evaluate=False))
 
 
 class binary_entropy(Defined):
@@ -153,7 +155,7 @@ class binary_entropy(Defined):
     def definition(self) -> Expr:
         """The sum -xlogy(p, p) - xlogy(1 - p, 1 - p)."""
         sides = (self.args[0], _complement(self.args[0]))
-        return _plus(*(_times(S.NegativeOne, xlogy(x, x, evaluate=False)) for x in sides))
+        return plus(*(times(S.NegativeOne, xlogy(x, x, evaluate=False)) for x in sides))
 
     def _gradient(self) -> tuple[Expr, ...]:
         (p,) = self.args
@@ -189,10 +191,10 @@ class binary_kl(Defined):
         """The sum xlogy(p, p/q) + xlogy(1 - p, (1 - p)/(1 - q)), if 0 < q < 1."""
         p, q = self.args
         terms = (
-            xlogy(x, _times(x, sympy.Pow(y, -1, evaluate=False)), evaluate=False)
+            xlogy(x, times(x, sympy.Pow(y, -1, evaluate=False)), evaluate=False)
             for x, y in ((p, q), (_complement(p), _complement(q)))
         )
-        return cases((_plus(*terms), all_of(_is_below(S.Zero, q), _is_below(q, S.One))))
+        return cases((plus(*terms), all_of(_is_below(S.Zero, q), _is_below(q, S.One))))
 
     def _gradient(self) -> tuple[Expr, ...]:
         p, q = self.args
@@ -209,16 +211,8 @@ def _written_out(node: sympy.Basic, *, inside: bool = False) -> Any:
     return node.func(*args) if args else node
 
 
-def _plus(*terms: Expr) -> Expr:
-    return sympy.Add(*terms, evaluate=False)
-
-
-def _times(*factors: Expr) -> Expr:
-    return sympy.Mul(*factors, evaluate=False)
-
-
 def _complement(p: Expr) -> Expr:
-    return _plus(S.One, _times(S.NegativeOne, p))
+    return plus(S.One, times(S.NegativeOne, p))
 
 
 def _is_zero(a: Expr) -> sympy.Basic:

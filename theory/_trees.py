@@ -37,6 +37,14 @@ def with_args(node: sympy.Basic, args: Sequence[sympy.Basic]) -> sympy.Basic:
     return assemble(node.func, args, stored)
 
 
+def plus(*terms: Any) -> sympy.Expr:
+    return sympy.Add(*terms, evaluate=False)
+
+
+def times(*factors: Any) -> sympy.Expr:
+    return sympy.Mul(*factors, evaluate=False)
+
+
 def all_of(*formulas: sympy.Basic) -> sympy.Basic:
     if len(formulas) < 2:
         return formulas[0] if formulas else sympy.true

@@ -15,6 +15,7 @@ from proofs_checks._audit.contracts.batch_independence import rows_are_independe
 from proofs_checks._audit.contracts.tallies import Tally, conclude, examine
 from proofs_checks._audit.distance.distributions import (
     contract_data,
+    own_labels,
     read_distributions,
     stand_in,
     warn_of_order,
@@ -33,7 +34,7 @@ from proofs_checks._measuring.global_state import contained
 from proofs_checks._measuring.subjects import one_line
 from proofs_checks._running.parallel import alone
 from proofs_checks._running.seeds import Seed, as_seed, derive_seed
-from theory import Distribution
+from theory import Distribution, named
 
 _MAX_SIZE = 10**7
 _NOTHING_CHECKED = "audit.something_was_checked"
@@ -120,24 +121,17 @@ def audit(
     ['audit.predict_eq_bayes_decision', 'audit.plug_in_inequality']
     """
     domain, seed = InputDomain.of(classifier), as_seed(rng)
-    truths = read_distributions(distributions, DISTRIBUTIONS)
-    checks = (*_DESCRIPTIONS, *map(check_name, truths))
+    truths = read_distributions(distributions)
+    names = tuple(truths) or DISTRIBUTIONS
+    checks = (*_DESCRIPTIONS, *map(check_name, names))
     waivers, report = _read_waivers(waive, checks), read_progress(progress)
     counts = read_counts(SIZES if sizes is None else sizes, "sizes", _MAX_SIZE, allow_empty=True)
     limit = _read_limit(max_excess, counts)
     sample = None if data is None else read_data(data)
-    options: dict[str, Any] = {
-        "loss": loss,
-        "data": sample,
-        "waive": dict(waivers) or None,
-        "rng": seed,
-    }
-    options["distributions"] = distributions and truths
+    options: dict[str, Any] = {"loss": loss, "data": sample, "distributions": truths or None}
+    options |= {"waive": dict(waivers) or None, "rng": seed}
     own = None if sample else stand_in(truths.values())
-    labels = sample[1] if sample else None
-    if own and own._labels != tuple(range(own.n_classes)):
-        labels = np.array(own._labels)
-    costs = Costs.read(loss, classifier, labels)
+    costs = Costs.read(loss, classifier, sample[1] if sample else own_labels(own))
     warn_of_order(truths, loss, costs)
     sample = contract_data(own, costs, seed) if own else sample
     n_classes = len(np.unique(sample[1])) if sample else costs.n_classes
@@ -156,7 +150,7 @@ def audit(
     source = data_problems(*sample, draws) if sample else drawn_problems(domain, costs, draws)
     problems = list(source) if tallies else []
     steps = itertools.count(1)
-    total = len(problems) + len(tallies) + len(truths) * len(counts)
+    total = len(problems) + len(tallies) + len(names) * len(counts)
 
     def advance() -> None:
         report(next(steps), total)
@@ -181,8 +175,9 @@ def audit(
     findings = []
     reproducer = Reproducer(classifier, options | {"sizes": counts, "max_excess": limit})
     with contained():
-        for name in truths if counts else ():
-            curve = Curve(classifier, name, truths[name], costs, seed, len(truths))
+        for name in names if counts else ():
+            distribution = truths[name] if truths else named(name)
+            curve = Curve(classifier, name, distribution, costs, seed, len(names))
             patient = sizes is not None or limit is not None
             curve.measure(domain, counts, patient=patient, advance=advance)
             findings.append(curve.finding())

@@ -21,6 +21,7 @@ from proofs_checks._pages.canvas import (
     legend_below,
     short_label,
 )
+from proofs_checks._pages.study_wording import FEWEST_RUNS
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -37,7 +38,6 @@ _CURVES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 # A single lucky run must not flatten the rest of the plot.
 _MOST_DECADES = 7
-_FEWEST_RUNS = 6  # for an interval of the median that is worth drawing
 
 
 def draw_study(ax: Axes, data: Mapping[str, Any], *, mean_interval: bool = False) -> Axes:
@@ -109,7 +109,7 @@ def _bars(rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     """The ends of the median's interval, or without a median those of the middle runs."""
     if "median" not in rows[0]:
         return _column(rows, "spread_low"), _column(rows, "spread_high")
-    shown = np.where(_column(rows, "runs") >= _FEWEST_RUNS, 1, np.nan)
+    shown = np.where(_column(rows, "runs") >= FEWEST_RUNS, 1, np.nan)
     return shown * _column(rows, "median_low"), shown * _column(rows, "median_high")
 
 

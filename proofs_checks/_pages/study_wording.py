@@ -12,6 +12,8 @@ from proofs_checks._notation.numbers import counted, interval, listed, risk, slo
 Data = Mapping[str, Any]
 Table = tuple[list[str], list[list[str]]]  # the headings, and the cells of each row
 
+FEWEST_RUNS = 6  # with which the interval of a median says anything
+
 _SLOPES = {
     "theoretical_slope": "theory",
     "margin_slope": "with margin",
@@ -172,10 +174,10 @@ def rows_note(data: Data) -> str:
     level = f"{100 * data['confidence']:g}%"
     if "median" not in data["rows"][0]:
         return f"Each interval holds the expected excess risk with probability {level}."
+    few = f", and is narrow from {FEWEST_RUNS} repeats up" * (data["repeats"] < FEWEST_RUNS)
     return (
-        f"Each interval holds the median over training samples with probability {level}"
-        f"{', and is narrow from 6 repeats up' * (data['repeats'] < 6)}. The mean's standard error "
-        "(s.e.) is no guarantee."
+        f"Each interval holds the median over training samples with probability {level}{few}. "
+        "The mean's standard error (s.e.) is no guarantee."
     )
 
 

@@ -1,4 +1,4 @@
-"""The distributions of an audit: the five defaults, or the user's own with their labels."""
+"""The distributions that a user gives an audit, and what the classifier calls their classes."""
 
 import reprlib
 import warnings
@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 from proofs_checks._audit.subject.costs import Costs
 from proofs_checks._measuring.arguments import check_distribution
 from proofs_checks._running.seeds import derive_seed
-from theory import Distribution, named
+from theory import Distribution
 from theory._fitted import class_indices
 from theory._loss_labels import is_frame
 
 _ROWS = 500
 
 
-def read_distributions(given: Any, defaults: Iterable[str]) -> dict[str, Distribution]:
+def read_distributions(given: Any) -> dict[str, Distribution]:
     if given is None:
-        return {name: named(name) for name in defaults}
+        return {}
     if not isinstance(given, Mapping) or not given:
         raise ValueError(
             f"distributions is {reprlib.repr(given)}. Give a dict from names to distributions, "
@@ -33,10 +33,18 @@ def read_distributions(given: Any, defaults: Iterable[str]) -> dict[str, Distrib
     return dict(given)
 
 
+def own_labels(distribution: Distribution | None) -> NDArray[Any] | None:
+    """The names of its classes, unless they are only 0, ..., K - 1."""
+    if distribution is None or distribution._labels == tuple(range(distribution.n_classes)):
+        return None
+    return np.array(distribution._labels)
+
+
 def labels_of(distribution: Distribution, costs: Costs) -> NDArray[Any]:
     """What the classifier is to call each class: its own labels stand for 0, ..., K - 1."""
-    is_plain = distribution._labels == tuple(range(distribution.n_classes))
-    return costs.labels if is_plain and costs.labels is not None else np.array(distribution._labels)
+    if own_labels(distribution) is None and costs.labels is not None:
+        return costs.labels
+    return np.array(distribution._labels)
 
 
 def labelled_sample(
@@ -67,9 +75,9 @@ def warn_of_order(distributions: Mapping[str, Distribution], loss: Any, costs: C
     if loss is None or is_frame(loss):
         return
     for name, distribution in distributions.items():
-        matrix = costs.matrix(labels_of(distribution, costs).tolist())
-        is_own = distribution._labels != tuple(range(distribution.n_classes))
-        if is_own and matrix is not None and (matrix != np.array(loss, dtype=float)).any():
+        labels = own_labels(distribution)
+        matrix = None if labels is None else costs.matrix(labels.tolist())
+        if matrix is not None and (matrix != np.array(loss, dtype=float)).any():
             warnings.warn(
                 f"loss is read in the classifier's order of the classes, and {name!r} lists them "
                 f"as {list(distribution._labels)}. Sort those, or give a labelled frame.",

@@ -56,7 +56,7 @@ class RunCache:
         `code` is the classifier, and then any functions of the distribution.
         """
         rule = self._setting and _key(f"the rule {name!r}", code)
-        if self._setting is None or rule is None:
+        if rule is None:
             return None
         folder = self._folder / fingerprint((self._setting, rule, n))[:32]
         return RunFolder(folder, rule, has_bins=is_histogram(code[0]), most=self._most)

@@ -23,7 +23,7 @@ from proofs_checks._engine.proving.vectors.goals import (
     whole,
 )
 from theory import Every
-from theory._trees import all_of, negation
+from theory._trees import all_of, negation, plus, times
 
 
 class Step(ABC):
@@ -280,8 +280,8 @@ class Termwise(Step):
     def total(self) -> sp.Expr:
         sums = [each for _, each in self.sums]
         if self.apart is not None:
-            sums = [_plus(each, _times(-1, at(each, self.apart))) for each in sums]
-        constant = self.constant if self.constant == 0 else _times(self.constant, self._count)
+            sums = [plus(each, times(-1, at(each, self.apart))) for each in sums]
+        constant = self.constant if self.constant == 0 else times(self.constant, self._count)
         return self._combined(constant, sums)
 
     @property
@@ -304,16 +304,8 @@ class Termwise(Step):
 
     def _combined(self, constant: sp.Expr, values: list[sp.Expr]) -> sp.Expr:
         pairs = zip(self.sums, values, strict=True)
-        terms = [value if c == 1 else _times(c, value) for (c, _), value in pairs]
-        return _plus(*terms, *[constant] * (constant != 0))
-
-
-def _plus(*terms: sp.Expr) -> sp.Expr:
-    return sp.Add(*terms, evaluate=False)
-
-
-def _times(*factors: Any) -> sp.Expr:
-    return sp.Mul(*factors, evaluate=False)
+        terms = [value if c == 1 else times(c, value) for (c, _), value in pairs]
+        return plus(*terms, *[constant] * (constant != 0))
 
 
 STEPS = (Cases, Have, Induction, Let, Numbers, Open, Same, Split, Swap, Termwise, Use)
