@@ -2,6 +2,7 @@
 
 State a `Claim`, and `verify` proves it, tests it or refutes it with a counterexample. `audit`
 holds a classifier to its contracts, and `study` measures how fast it approaches the Bayes risk.
+`assess` brackets the Bayes risk of your own table, and your model's distance from it.
 """
 
 import importlib
@@ -19,14 +20,23 @@ from proofs_checks._engine.statistical import Statistical
 from proofs_checks._verification import collect, verify
 
 if typing.TYPE_CHECKING:
+    from proofs_checks._assessment.assessing import assess
+    from proofs_checks._assessment.record import Assessment
     from proofs_checks._audit.auditing import audit
     from proofs_checks._study.record import Study
     from proofs_checks._study.studying import study
 
 # Loaded on first use, since scikit-learn alone takes longer to import than all of the above.
-_LAZY = {"Study": "_study.record", "audit": "_audit.auditing", "study": "_study.studying"}
+_LAZY = {
+    "Assessment": "_assessment.record",
+    "Study": "_study.record",
+    "assess": "_assessment.assessing",
+    "audit": "_audit.auditing",
+    "study": "_study.studying",
+}
 
 __all__ = [
+    "Assessment",
     "BestConstant",
     "Claim",
     "Outcome",
@@ -36,6 +46,7 @@ __all__ = [
     "Result",
     "Statistical",
     "Study",
+    "assess",
     "audit",
     "best_constant",
     "collect",

@@ -62,6 +62,11 @@ def upper_bound(bound: float, digits: int = 2) -> str:
     return f"{_rounded(bound, f'.{digits}g', ROUND_CEILING):f}"
 
 
+def limit(value: float, *, is_upper: bool) -> str:
+    """Write one end of an interval as `interval` does."""
+    return interval(value, value)[1:-1].split(", ")[is_upper]
+
+
 def as_power(number: int) -> tuple[int, int] | None:
     """Return the base and exponent of a power of 10 or 2 that is too long to read in full."""
     if number < _MILLION:

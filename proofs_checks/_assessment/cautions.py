@@ -1,0 +1,159 @@
+"""Signs that the rows are not independent draws, or that the model has seen their labels.
+
+None of these proves a fault, and their absence proves nothing either.
+"""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from proofs_checks._assessment.brackets import Codes, Floats
+from proofs_checks._assessment.features import Features, kind_of
+from proofs_checks._assessment.inputs import Sample
+
+_FEWEST = 20  # rows, below which any pattern may be chance
+_SAMPLE = 20_000
+_ID = re.compile(r"(?i)(^|[\W_])(id|uuid|guid|index|unnamed)($|[\W_])|(?-i:[a-z]I[dD]$)")
+_TIME = re.compile(r"(?i)(^|[\W_])(date|datetime|timestamp)($|[\W_])|_at$")
+
+
+def about_sample(sample: Sample) -> Iterator[str]:
+    yield from _about_labels(sample.classes)
+    if sample.frame.shape[1]:
+        yield from _about_columns(sample.frame, sample.features, sample.y)
+        yield from _about_rows(sample.features, sample.y)
+        if sample.seen.n_distinct > sample.features.n_distinct:
+            yield (
+                "The predictions differ between rows with the same features, so the model has seen "
+                "more than these. Its output counts as one more feature, for the best rule too."
+            )
+    if sample.decisions is not None:
+        yield from _about_model(sample.decisions, sample.proba, sample.y)
+
+
+def _about_columns(frame: pd.DataFrame, features: Features, y: Codes) -> Iterator[str]:
+    found: dict[str, list[Any]] = {}
+    for j, (name, column) in enumerate(frame.items()):
+        if sign := _sign(str(name), column, features.values[:_SAMPLE, j], y[:_SAMPLE]):
+            found.setdefault(sign, []).append(name)
+    for sign, names in found.items():
+        listed = ", ".join(map(reprlib.repr, names[:5])) + ", ..." * (len(names) > 5)
+        start = f"The column {listed}" if len(names) == 1 else f"Each of the columns {listed}"
+        yield f"{start} {sign}"
+
+
+def _sign(name: str, column: pd.Series, values: Floats, y: Codes) -> str | None:
+    kind, known = kind_of(column), values[~np.isnan(values)]
+    n_values = column.iloc[:_SAMPLE].nunique()
+    is_whole = kind != "numbers" or bool((known % 1 == 0).all())
+    is_unique = n_values >= max(0.99 * len(values), _FEWEST)
+    is_rising = kind == "numbers" and n_values >= _FEWEST and column.is_monotonic_increasing
+    if kind == "categories" and n_values >= _FEWEST and _is_numbers(column.iloc[:1000].dropna()):
+        return "holds numbers as text, and is read as categories. Convert it to numbers."
+    if kind == "dates" or (_TIME.search(name) and n_values > 2):
+        return (
+            "looks like a time. If the data drift, the rows are not independent draws, and the "
+            "bounds say nothing of the future."
+        )
+    is_counter = kind == "numbers" and is_unique and np.ptp(known) <= 10 * len(column)
+    is_named = _ID.search(name) and n_values >= _FEWEST
+    if is_whole and (is_named or is_counter or (is_unique and kind == "categories")):
+        return (
+            "looks like an id. Leave it out: it can give the label away, and it hides the repeats "
+            "that a floor needs. Rows that share an id are not independent."
+        )
+    if is_rising:
+        return (
+            "rises from row to row, like a time or an id. If it is either, leave it out, and "
+            "check that the rows are independent draws."
+        )
+    if _gives_away(values, y):
+        return (
+            "looks like a copy of the label, which it all but determines. If it is not known when "
+            "the decision is made, leave it out."
+        )
+    return None
+
+
+def _is_numbers(column: pd.Series) -> bool:
+    is_text = pd.api.types.infer_dtype(column) in ("string", "mixed", "mixed-integer")
+    return is_text and pd.to_numeric(column, errors="coerce").notna().mean() > 0.9
+
+
+def _gives_away(values: Floats, y: Codes) -> bool:
+    """Whether neighbours in this column nearly always share their label, far beyond chance."""
+    counts = np.bincount(y)
+    by_chance = len(y) - (counts**2).sum() / len(y)
+    changes = np.count_nonzero(np.diff(y[np.argsort(values, kind="stable")]))
+    steps = min(len(np.unique(values)), 10 * len(counts)) - 1
+    unavoidable = steps if steps < by_chance / 10 else np.count_nonzero(counts) - 1
+    return bool(by_chance >= _FEWEST and changes - unavoidable <= 0.02 * by_chance)
+
+
+def _about_model(decisions: Codes, proba: Floats | None, y: Codes) -> Iterator[str]:
+    if _gives_away(decisions[:_SAMPLE].astype(float), y[:_SAMPLE]):
+        yield (
+            "The model's decisions all but copy the label. If it was fitted or tuned on these "
+            "rows, no bound holds: assess it on rows that it has not seen."
+        )
+    if proba is not None:
+        # A class's probability should be higher on its own rows than on the others.
+        gains = proba[np.arange(len(y)), y] - proba.mean(axis=0)[y]
+        shares = np.bincount(y, minlength=proba.shape[1]) / len(y)
+        by_chance = np.sqrt(shares * (1 - shares)) @ proba.std(axis=0) / np.sqrt(len(y))
+        if gains.mean() < -4 * by_chance - 1e-9:
+            yield (
+                "The probabilities run against the labels. Check which class each belongs to: a "
+                "single column is that of the later class in sorted order."
+            )
+
+
+def _about_rows(features: Features, y: Codes) -> Iterator[str]:
+    """A copy has its original's label, while a row that recurs by chance draws a new one."""
+    n, n_distinct = len(y), features.n_distinct
+    _, firsts, sizes = np.unique(features.groups * n + y, return_index=True, return_counts=True)
+    if n_distinct == n or len(sizes) < _FEWEST:
+        return
+    is_multiple = np.gcd.reduce(sizes) > 1
+    conflicts = len(sizes) - n_distinct
+    if not is_multiple and (conflicts > 0.02 * (n - n_distinct) or n > 20 * n_distinct):
+        return
+    sample = features.values[np.sort(firsts)[:_SAMPLE]]
+    by_chance = n * n / 2 * np.prod([_collision(column) for column in sample.T])
+    if is_multiple or (sizes * (sizes - 1) / 2).sum() > 100 * by_chance:
+        yield (
+            f"{n - len(sizes):,} of the {n:,} rows look like duplicates of others, with their "
+            "labels. Copies are not independent draws, and make every bound too sure. If they "
+            "are copies, drop them."
+        )
+
+
+def _collision(column: Floats) -> float:
+    """The chance that two rows agree in this column. Whole numbers can by their range alone."""
+    values, counts = np.unique(column, return_counts=True)
+    whole = values[values % 1 == 0]
+    least = 1 / (np.ptp(whole) + 1) if 2 * len(whole) > len(values) else 0
+    return max((counts * (counts - 1)).sum() / (len(column) * (len(column) - 1)), least)
+
+
+def _about_labels(classes: list[Any]) -> Iterator[str]:
+    seen: dict[str, Any] = {}
+    for label in classes:
+        if (other := seen.setdefault("".join(str(label).split()).casefold(), label)) != label:
+            yield f"The classes {other!r} and {label!r} differ only in case or spaces."
+
+
+def about_alignment(**arguments: Any) -> Iterator[str]:
+    """Rows are matched by position, though pandas would match these by their index."""
+    indexed = {k: x.index for k, x in arguments.items() if isinstance(x, pd.Series | pd.DataFrame)}
+    first = next(iter(indexed), "")
+    for name, index in indexed.items():
+        if not index.equals(indexed[first]) and index.isin(indexed[first]).all():
+            yield (
+                f"{name} and {first} have the same index in different orders. Rows are matched by "
+                "position: put them in one order."
+            )

@@ -1,0 +1,185 @@
+"""Read the arguments of `assess`. Each error says what was given, and what to give instead."""
+
+import reprlib
+import warnings
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from proofs_checks._assessment.brackets import Codes, Floats
+from proofs_checks._assessment.deciding import decide
+from proofs_checks._assessment.features import Features
+from proofs_checks._measuring.arguments import loss_array
+from proofs_checks._tables.limits import check_class_count, check_size
+from proofs_checks._tables.probabilities import first_fault
+from theory._loss_labels import as_labels
+
+_LARGEST_COST = 1e100
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The user's rows, shuffled, with labels and decisions as positions among the sorted classes.
+
+    `frame` holds the features as they were given. `seen` is all that a rule may use: the
+    `features`, and the `output` of the model, if there is one.
+    """
+
+    classes: list[Any]
+    loss: Floats
+    y: Codes
+    proba: Floats | None
+    decisions: Codes | None
+    frame: pd.DataFrame
+    features: Features
+    output: Features | None
+    seen: Features
+
+
+def read_sample(
+    y: Any, X: Any, proba: Any, predicted: Any, classes: Any, loss: Any, rng: np.random.Generator
+) -> Sample:
+    labels, listed, codes = _read_labels(y, classes)
+    if len(codes) < 2:
+        raise ValueError("y has one row. Give at least two.")
+    n, costs = len(codes), _read_loss(loss, labels, listed)
+    frame = pd.DataFrame(index=range(n)) if X is None else _read_frame(X, "X", n)
+    order = rng.permutation(n)
+    eta = None if proba is None else _read_proba(proba, labels, listed, n)[order]
+    if predicted is None:
+        decisions = None if eta is None else decide(eta, costs)
+    else:
+        decisions = _positions(_label_column(predicted, "predicted", n), labels, "predicted")[order]
+    features = Features.of(frame, order)
+    output = None if decisions is None else Features.of_output(eta, decisions)
+    seen = features if output is None else features.beside(output)
+    names = [x if isinstance(x, str | int | float) else str(x) for x in labels]
+    return Sample(names, costs, codes[order], eta, decisions, frame, features, output, seen)
+
+
+def _read_frame(value: Any, name: str, n_rows: int | None = None) -> pd.DataFrame:
+    """An array, a list, a sparse matrix or a frame of any library, as a pandas frame."""
+    if shape := getattr(value, "shape", ()):
+        check_size(shape[0], shape[1] if len(shape) > 1 else 1)
+    if sparse.issparse(value):
+        value = value.toarray()
+    elif hasattr(value, "to_pandas"):  # as floats, long integers beside a gap would merge
+        is_arrow = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
+        value = value.to_pandas(**{"integer_object_nulls": True} if is_arrow else {})
+    try:
+        frame = pd.DataFrame(value, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{name} is {reprlib.repr(value)}, which is not a table ({error}). Give an array, a "
+            "list or a data frame, with one row for each case."
+        ) from error
+    check_size(*frame.shape)
+    if n_rows is not None and len(frame) != n_rows:
+        raise ValueError(f"{name} has {len(frame):,} rows, but y has {n_rows:,}. Give as many.")
+    if isinstance(value, list | tuple) and len({np.size(np.array(x, object)) for x in value}) > 1:
+        raise ValueError(f"The rows of {name} differ in length. Give None for a missing value.")
+    return frame
+
+
+def _read_labels(y: Any, classes: Any) -> tuple[list[Any], list[Any], Codes]:
+    """The classes in sorted order and as listed, and each row's position among the sorted."""
+    column = _label_column(y, "y")
+    is_listed = classes is not None
+    if is_listed and (isinstance(classes, str | set) or not np.iterable(classes)):
+        raise ValueError(f"classes is {classes!r}. Give a list of the labels.")
+    found = _label_column(list(classes), "classes") if is_listed else column.unique()
+    check_class_count(len(found), "classes" if is_listed else "y")
+    listed = [int(x) if isinstance(x, float) and x.is_integer() else x for x in as_labels(found)]
+    if len(set(listed)) < len(listed):
+        raise ValueError(f"classes is {reprlib.repr(listed)}. Name each class once.")
+    if not is_listed and (measured := [x for x in listed if isinstance(x, float)]):
+        raise ValueError(f"y holds {measured[0]}, which is no class. Give integers or text.")
+    if len(listed) < 2:
+        raise ValueError(f"The only class is {listed[0]!r}. Give at least two, or list `classes`.")
+    try:
+        ordered = sorted(listed)
+    except TypeError as error:
+        raise ValueError(
+            f"The labels {reprlib.repr(listed)} cannot be sorted. Give labels of one type."
+        ) from error
+    return ordered, listed if is_listed else ordered, _positions(column, ordered, "y")
+
+
+def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) -> Floats:
+    """The probabilities, of shape (n, K) in the order of the sorted classes."""
+    frame, K = _read_frame(proba, "proba", n_rows), len(classes)
+    names = as_labels(frame.columns)
+    if len(names) != K and (len(names), K) != (1, 2):
+        raise ValueError(
+            f"proba has shape {frame.shape}, but there are {K} classes, {reprlib.repr(classes)}. "
+            "Give a column for each. If y lacks a class, list them all in `classes`."
+        )
+    index = {label: k for k, label in enumerate(classes)}
+    index |= {str(label): k for k, label in enumerate(classes)}
+    is_named = hasattr(proba, "columns") and not isinstance(frame.columns, pd.RangeIndex)
+    owners = [index.get(name, -1) for name in names]
+    if not is_named or owners == [-1]:
+        owners = list(range(K))[-len(names) :]
+        if listed != classes:
+            warnings.warn(
+                f"proba is read in the order of the sorted classes, {reprlib.repr(classes)}, not "
+                "as they are listed. Sort them, or give a frame with a column for each.",
+                stacklevel=5,
+            )
+    elif -1 in owners or len(set(owners)) < len(owners):
+        raise ValueError(
+            f"proba has the columns {reprlib.repr(names)}. Name them by the classes, "
+            f"{reprlib.repr(classes)}, or give an array in that order."
+        )
+    try:
+        table = frame.to_numpy(np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"proba does not hold numbers ({error}). Give probabilities.") from error
+    if fault := first_fault(table):
+        raise ValueError(f"In row {fault[0]} of proba, {fault[2]}. Give probabilities.")
+    table = table.clip(0, 1)
+    if len(owners) < K:
+        table, owners = np.hstack([table, 1 - table]), [*owners, 1 - owners[0]]
+    return table[:, np.argsort(owners)]
+
+
+def _read_loss(loss: Any, classes: list[Any], listed: list[Any]) -> Floats:
+    """The loss in the order of the sorted classes. A plain matrix follows those listed."""
+    order = [listed.index(label) for label in classes]
+    matrix = loss_array(loss, listed)[np.ix_(order, order)]
+    read_number(float(np.abs(matrix).max()), "The largest loss")
+    return matrix
+
+
+def read_number(
+    value: Any, name: str, low: float = -_LARGEST_COST, high: float = _LARGEST_COST
+) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool) or not low < float(value) < high:
+        raise ValueError(f"{name} is {value!r}. Give a number strictly between {low} and {high}.")
+    return float(value)
+
+
+def _label_column(value: Any, name: str, n_rows: int | None = None) -> pd.Series:
+    frame = _read_frame(value, name, n_rows)
+    if frame.shape[1] != 1 or frame.empty:
+        raise ValueError(f"{name} has shape {frame.shape}. Give one label a row, with shape (n,).")
+    column = frame.iloc[:, 0]
+    if (is_missing := column.isna().to_numpy()).any():
+        raise ValueError(f"Row {is_missing.argmax()} of {name} has no label. Give one, or drop it.")
+    return column
+
+
+def _positions(column: pd.Series, classes: list[Any], name: str) -> Codes:
+    codes, labels = pd.factorize(column)
+    index = {label: k for k, label in enumerate(classes)}
+    for code, label in enumerate(as_labels(labels)):
+        if label not in index:
+            raise ValueError(
+                f"Row {(codes == code).argmax()} of {name} is {reprlib.repr(label)}, which is not "
+                f"among the classes {reprlib.repr(classes)}. Correct it, or list it in `classes`."
+            )
+    return np.array([index[label] for label in as_labels(labels)])[codes]
