@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from proofs_checks._app.assess_command import assess_command
 from proofs_checks._app.audit_command import audit_command
 from proofs_checks._app.prove_command import prove_command
 from proofs_checks._app.study_command import study_command
@@ -18,6 +19,7 @@ _LENIENT = {"ignore_unknown_options": True, "allow_extra_args": True}
 app.command("prove", context_settings=_LENIENT)(prove_command)
 app.command("claims")(claims_command)
 app.command("audit")(audit_command)
+app.command("assess")(assess_command)
 app.command("study")(study_command)
 
 

@@ -26,9 +26,14 @@ def usage_errors() -> Iterator[None]:
 
 
 def check_outputs(
-    json: Path | None, html: Path | None, plot: Path | None = None, *, latex: Path | None = None
+    json: Path | None,
+    html: Path | None,
+    plot: Path | None = None,
+    *,
+    latex: Path | None = None,
+    source: Path | None = None,
 ) -> None:
-    """Refuse, before the work starts, an output that could not be written after it."""
+    """Refuse, before the work starts, an output that could not be written, or is the `source`."""
     if plot and plot.suffix.lower() not in _IMAGES:
         raise ValueError(f"--plot is {plot}. End its name in one of {', '.join(_IMAGES)}.")
     given = {"--json": json, "--html": html, "--plot": plot, "--latex": latex}
@@ -37,6 +42,8 @@ def check_outputs(
         check_writable(path)
         if path.suffix == ".py":
             raise ValueError(f"Refusing to write a report over the Python file {path}.")
+        if source and source.exists() and path.exists() and path.samefile(source):
+            raise ValueError(f"Refusing to write a report over the table {path}.")
     for (one, path), (other, other_path) in combinations(paths.items(), 2):
         if path.resolve() == other_path.resolve():
             raise ValueError(f"{one} and {other} are both {path}. Give each a file of its own.")
@@ -45,7 +52,7 @@ def check_outputs(
 def write_outputs(
     results: Any, json_path: Path | None, html_path: Path | None, *, latex: Path | None = None
 ) -> None:
-    """Write a `Report` or a `Study` to those of the paths that are given."""
+    """Write a `Report`, a `Study` or an `Assessment` to those of the paths that are given."""
     with usage_errors():
         if json_path is not None:
             write_atomically(json_path, json.dumps(results.to_dict(), indent=2) + "\n")

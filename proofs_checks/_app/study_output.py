@@ -5,12 +5,10 @@ from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
-from rich import box
-from rich.table import Table
 
 import theory
 from proofs_checks import plots
-from proofs_checks._app.terminal import console, errors, plain
+from proofs_checks._app.terminal import console, errors, plain, show_table
 from proofs_checks._pages import study_wording as wording
 from proofs_checks._pages.canvas import WIDE, as_image, detached_axes
 from proofs_checks._study.record import Study
@@ -29,12 +27,12 @@ def show_study(study: Study, *, mean_interval: bool) -> None:
             console.print(
                 plain(name, "bold underline") + plain(f" ({wording.scoring(rows)})", "dim")
             )
-            _show(wording.rows_table(data, rows, mean_interval=mean_interval, whole=False), 0)
+            show_table(wording.rows_table(data, rows, mean_interval=mean_interval, whole=False), 0)
     if study.rows:
         console.print(plain(f"{wording.rows_note(data)}\n", "dim"))
-        _show(wording.rates_table(data), 1)
+        show_table(wording.rates_table(data), 1)
     if study.comparisons:
-        _show(wording.comparisons_table(data, whole=False), 2)
+        show_table(wording.comparisons_table(data, whole=False), 2)
     for warning in wording.other_warnings(data):
         console.print(plain("Warning: ", "yellow") + plain(f"{warning}\n"), soft_wrap=True)
     for line in wording.failure_lines(data, most=10):
@@ -43,17 +41,6 @@ def show_study(study: Study, *, mean_interval: bool) -> None:
         console.print(plain(line, "bold red" if line in study.warnings else ""), soft_wrap=True)
     verdict = f"{wording.verdict(data)}. Seed {study.seed}."
     console.print(plain(verdict, "bold" if study.ok else "bold red"), soft_wrap=True)
-
-
-def _show(contents: wording.Table, n_names: int) -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for index, heading in enumerate(contents[0]):
-        side: Any = "left" if index < n_names else "right"
-        table.add_column(heading.replace(" envelope", "\nenvelope"), justify=side, overflow="fold")
-    for row in contents[1]:
-        table.add_row(*map(plain, row))
-    console.print(table)
-    console.print()
 
 
 def figure_file(study: Study, kind: str, *, mean_interval: bool) -> bytes:

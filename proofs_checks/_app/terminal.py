@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import shorten
+from typing import Any
 
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
 from rich.text import Text
 
 from proofs_checks._engine.results import Outcome, Report, Result, wrapped_steps
@@ -52,6 +55,18 @@ def heading(title: str, result: Result, note: str = "") -> None:
     left, right = plain(title, "bold"), plain(_status(result), style) + plain(note, "dim")
     gap = min(console.width, _WIDTH) - left.cell_len - right.cell_len
     console.print(left + " " * max(gap, 2) + right, soft_wrap=True)
+
+
+def show_table(contents: tuple[list[str], list[list[str]]], n_names: int) -> None:
+    """Print headings and rows. The first columns hold names, and the others numbers."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for index, heading in enumerate(contents[0]):
+        side: Any = "left" if index < n_names else "right"
+        table.add_column(heading.replace(" envelope", "\nenvelope"), justify=side, overflow="fold")
+    for row in contents[1]:
+        table.add_row(*map(plain, row))
+    console.print(table)
+    console.print()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from proofs_checks._assessment.brackets import Codes, Floats
-from proofs_checks._assessment.deciding import decide
+from proofs_checks._assessment.deciding import ABSTAIN, decide
 from proofs_checks._measuring.arguments import Progress
 from proofs_checks._measuring.global_state import one_thread
 
@@ -40,14 +40,22 @@ def cut(n: int) -> list[slice]:
 
 
 def predict_blocks(
-    rivals: Sequence[Rival], y: Codes, loss: Floats, n_jobs: int | None, progress: Progress
+    rivals: Sequence[Rival],
+    y: Codes,
+    loss: Floats,
+    n_jobs: int | None,
+    progress: Progress,
+    abstain: float | None = None,
 ) -> Codes:
-    """Each rival's decisions, of shape (n_rivals, n). Rows before the first block hold 0."""
+    """Each rival's decisions, of shape (n_rivals, n). Rows before the first block hold 0.
+
+    Where Chow's rule would abstain, the decision k is written -1 - k.
+    """
     decisions = np.zeros((len(rivals), len(y)), np.int8)
     tasks = list(product(cut(len(y))[::-1], range(len(rivals))))  # the longest first
 
     def fill(block: slice, index: int) -> int:
-        decisions[index, block] = predict_block(rivals[index], y, block, loss)
+        decisions[index, block] = predict_block(rivals[index], y, block, loss, abstain)
         return block.stop
 
     done, total = 0, sum(block.stop for block, _ in tasks)
@@ -63,11 +71,17 @@ def predict_block(
     rival: Rival, y: Codes, block: slice, loss: Floats, abstain: float | None = None
 ) -> Codes:
     """The rival's decisions on a block, of which it sees no label."""
+
+    def marked(proba: Floats) -> Codes:
+        decisions = decide(proba, loss)
+        declines = abstain is not None and decide(proba, loss, abstain) == ABSTAIN
+        return np.where(declines, -1 - decisions, decisions)
+
     with one_thread(), np.errstate(all="ignore"):
         forecast = rival.learn(rival.inputs[: block.start], y[: block.start])
         inputs = rival.inputs[block]
         chunks = (inputs[start : start + _CHUNK] for start in range(0, len(inputs), _CHUNK))
-        return np.concatenate([decide(forecast(chunk), loss, abstain) for chunk in chunks])
+        return np.concatenate([marked(forecast(chunk)) for chunk in chunks])
 
 
 def follow_leader(decisions: Codes, y: Codes, loss: Floats) -> tuple[list[int], Floats]:

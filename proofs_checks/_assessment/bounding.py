@@ -35,9 +35,10 @@ def bound(
     alphas = share_out(alpha, has_model=own is not None, abstains=abstain is not None)
     field, n_blind = rivals.field(sample)
     names = [rival.name for rival in field]
-    theirs = decisions = blocks.predict_blocks(field, y, loss, n_jobs, progress)
+    marked = blocks.predict_blocks(field, y, loss, n_jobs, progress, abstain)
+    decisions = np.maximum(marked, -1 - marked)
     if own is not None:
-        names, decisions = ["the model itself", *names], np.vstack([own, theirs])
+        names, decisions = ["the model itself", *names], np.vstack([own, decisions])
     leaders, losses = blocks.follow_leader(decisions, y, loss)
 
     constant = _best_constant(sample, alphas["constant"])
@@ -55,7 +56,7 @@ def bound(
         ceiling = max(min(ceiling, risk.high - least), float(loss.min()))
         excess = Bracket(*sorted([least, max(most, 0.0)]))
     if abstain is not None:
-        abstention = _abstention(sample, abstain, field, theirs, alphas)
+        abstention = _abstention(sample, abstain, field, np.maximum(marked, ABSTAIN), alphas)
     return {
         "bayes_risk": Bracket(*sorted([floor, ceiling])),
         "risk": risk,
@@ -95,16 +96,14 @@ def _best_constant(sample: Sample, alpha: float) -> dict[str, Any]:
 def _abstention(
     sample: Sample, cost: float, field: list[blocks.Rival], theirs: Codes, alphas: dict[str, float]
 ) -> dict[str, Any]:
-    """Chow's rule on the model's probabilities, or else on the last leader's, in the last block."""
-    y, loss = sample.y, sample.loss
+    """Chow's rule on the model's probabilities, or else on the best rival's in the last block."""
+    y, loss, costs = sample.y, sample.loss, with_abstention(sample.loss, cost)
     if sample.proba is not None:
         source, decisions = "the model", decide(sample.proba, loss, cost)
     else:
-        rival = field[[0, *blocks.follow_leader(theirs, y, loss)[0]][-1]]
-        block = blocks.cut(len(y))[-1]
-        source, decisions = rival.name, blocks.predict_block(rival, y, block, loss, cost)
-        y = y[block]
-    costs, declined = with_abstention(loss, cost), (decisions == ABSTAIN).astype(float)
+        leader, block = [0, *blocks.follow_leader(theirs, y, costs)[0]][-1], blocks.cut(len(y))[-1]
+        source, decisions, y = field[leader].name, theirs[leader, block], y[block]
+    declined = (decisions == ABSTAIN).astype(float)
     return {
         "cost": cost,
         "source": source,

@@ -60,11 +60,11 @@ def mean_limits(values: Floats, possible: Floats, alpha: float) -> tuple[float, 
     least, most = float(possible.min()), float(possible.max())
     if len(np.unique(possible)) != 2:
         return mean_interval(values, bounds=(least, most), alpha=alpha)
-    high, low = (
-        _least_share(np.count_nonzero(values == end), len(values), alpha / 2) * (most - least)
+    above, below = (
+        _least_share(float((values == end).sum()), len(values), alpha / 2) * (most - least)
         for end in (most, least)
     )
-    return least + high, most - low
+    return least + above, most - below
 
 
 def _least_share(count: float, n: int, alpha: float) -> float:

@@ -31,7 +31,8 @@ class Features:
     @classmethod
     def of(cls, frame: pd.DataFrame, order: Codes) -> Self:
         """The frame's rows, in this order."""
-        values, groups = np.empty(frame.shape), np.zeros(len(frame), np.int64)
+        values = np.empty(frame.shape)
+        groups: Codes = np.zeros(len(frame), np.int64)
         kinds = [kind_of(column) for _, column in frame.items()]
         for j, (name, whole) in enumerate(frame.items()):
             column = whole.take(order)
@@ -51,7 +52,7 @@ class Features:
     @classmethod
     def of_output(cls, proba: Floats | None, decisions: Codes) -> Self:
         """A model's output: its decision and, as logarithms, its probabilities."""
-        columns = {"decision": pd.Categorical(decisions)}
+        columns: dict[Any, Any] = {"decision": pd.Categorical(decisions)}
         if proba is not None:
             # Single precision drops the last bits, which differ from one batch to the next.
             logs = np.log(proba.astype(np.float32) + 1e-12, dtype=np.float64)

@@ -70,6 +70,8 @@ def _read_frame(value: Any, name: str, n_rows: int | None = None) -> pd.DataFram
     elif hasattr(value, "to_pandas"):  # as floats, long integers beside a gap would merge
         is_arrow = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
         value = value.to_pandas(**{"integer_object_nulls": True} if is_arrow else {})
+    if isinstance(value, list | tuple) and len({len(x) for x in value if _is_row(x)}) > 1:
+        raise ValueError(f"The rows of {name} differ in length. Give None for a missing value.")
     try:
         frame = pd.DataFrame(value, copy=False)
     except (TypeError, ValueError) as error:
@@ -80,9 +82,11 @@ def _read_frame(value: Any, name: str, n_rows: int | None = None) -> pd.DataFram
     check_size(*frame.shape)
     if n_rows is not None and len(frame) != n_rows:
         raise ValueError(f"{name} has {len(frame):,} rows, but y has {n_rows:,}. Give as many.")
-    if isinstance(value, list | tuple) and len({np.size(np.array(x, object)) for x in value}) > 1:
-        raise ValueError(f"The rows of {name} differ in length. Give None for a missing value.")
     return frame
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
 
 
 def _read_labels(y: Any, classes: Any) -> tuple[list[Any], list[Any], Codes]:
@@ -120,9 +124,13 @@ def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) 
         )
     index = {label: k for k, label in enumerate(classes)}
     index |= {str(label): k for k, label in enumerate(classes)}
-    is_named = hasattr(proba, "columns") and not isinstance(frame.columns, pd.RangeIndex)
     owners = [index.get(name, -1) for name in names]
-    if not is_named or owners == [-1]:
+    if hasattr(proba, "columns") and names == owners == [0]:
+        raise ValueError(
+            "The one column of proba is named 0, which may be its class or its position. Give a "
+            "column for each class, or the later class's probabilities with shape (n,)."
+        )
+    if names == list(range(len(names))) or owners == [-1]:
         owners = list(range(K))[-len(names) :]
         if listed != classes:
             warnings.warn(

@@ -153,7 +153,7 @@ class Assessment:
         dict
             What `--json` writes: a copy of each attribute, with `schema` and `kind`.
         """
-        data = {"schema": SCHEMA, "kind": "assessment"} | asdict(self)
+        data: dict[str, Any] = {"schema": SCHEMA, "kind": "assessment"} | asdict(self)
         return data | {k: data[k] and _only(data[k], keys) for k, keys in _BRACKETS.items()}
 
     @classmethod
@@ -186,8 +186,9 @@ class Assessment:
             raise ValueError("assessment has only some of risk, excess_risk and recalibration.")
         if {len(data["loss"]), *map(len, data["loss"])} != {max(len(data["classes"]), 2)}:
             raise ValueError("assessment['loss'] lacks a row and a column for each class.")
-        ends = {k: data[k] and Bracket(**_only(data[k], keys)) for k, keys in _BRACKETS.items()}
-        return cls(**deepcopy(_only(data, _SHAPE)) | ends)
+        fields = deepcopy(_only(data, _SHAPE))
+        fields |= {k: data[k] and Bracket(**_only(data[k], keys)) for k, keys in _BRACKETS.items()}
+        return cls(**fields)
 
     def to_html(self, path: StrPath) -> None:
         """Write the assessment as one page that needs no network.

@@ -146,13 +146,14 @@ def _standardised(
     of its first levels.
     """
     numbers, categories = ~features.is_category, np.flatnonzero(features.is_category)
-    known = np.ma.masked_invalid(X[:20_000, numbers])
-    # Quantiles bound the scale, so that one wild value does not flatten a column.
-    low, high = np.nan_to_num(np.nanquantile(known.data, [0.001, 0.999], axis=0)).reshape(2, -1)
-    known = known.clip(low, high)
-    mean, spread = known.mean(axis=0).filled(0), known.std(axis=0).filled(0)
+    known = np.sort(X[:20_000, numbers], axis=0)  # with the missing last
+    counts = np.count_nonzero(~np.isnan(known), axis=0)
+    # The tails are drawn in, so that one wild value does not flatten a column.
+    ends = np.take_along_axis(known, np.array([counts // 500, counts - 1 - counts // 500]), axis=0)
+    known = known.clip(*ends)
+    mean, spread = np.nanmean(known, axis=0), np.nanstd(known, axis=0)
     spread[spread == 0] = 1
-    has_gaps = np.flatnonzero(numbers)[np.ma.getmaskarray(known).any(axis=0)]
+    has_gaps = np.flatnonzero(numbers)[counts < len(known)]
     most = max(_ONE_HOT_COLUMNS // max(len(categories), 1), 2)
     levels = [np.arange(min(X[:, j].max() + 1, most)) for j in categories]
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from proofs_checks._notation.numbers import counted, interval, limit, risk
+from proofs_checks._notation.numbers import counted, interval, limit, listed, risk
+from proofs_checks._pages.study_wording import Table
 
 Data = Mapping[str, Any]
 
@@ -34,20 +35,20 @@ def headlines(data: Data) -> list[str]:
 
 def _best_possible(data: Data) -> str:
     ends = data["bayes_risk"]
-    seen = "with these features" if data["n_features"] else "without features"
-    seen = "from the model's output alone" if data["risk"] and not data["n_features"] else seen
+    given = {"these features": data["n_features"], "the model's output": data["risk"]}
+    seen = " and ".join(name for name, is_given in given.items() if is_given) or "no features"
     place = f"between {_low(ends)} and" if _has_floor(data) else "at most"
-    return f"The best possible {noun(data)} {seen} is {place} {_high(ends)}."
+    return f"The best possible {noun(data)}, given {seen}, is {place} {_high(ends)}."
 
 
 def _recalibration(data: Data) -> str:
     saving, threshold = data["recalibration"], data["threshold"]
     if saving["low"] <= 0:
         return "Recalibrating its output was not shown to help."
-    start = f"Recalibration alone saves at least {_low(saving)}"
+    start = f"Recalibration alone can save at least {_low(saving)}"
     # A threshold cannot mend probabilities that are in the wrong order.
     if threshold and threshold["risk"] <= data["risk"]["value"] - saving["low"]:
-        return f"{start}: {_advice(data)}."
+        return f"{start}; on these rows it is best to {_advice(data)}."
     return f"{start}."
 
 
@@ -70,15 +71,32 @@ def brackets(data: Data) -> list[tuple[str, Data]]:
     return [(name, ends) for name, ends in named.items() if ends]
 
 
-def table(data: Data) -> tuple[list[str], list[list[str]]]:
+def table(data: Data) -> Table:
     """The headings and rows of every interval."""
-    rows = [(f"{name}", ends) for name, ends in brackets(data)]
+    rows = brackets(data)
     if excess := data["excess_risk"]:
         rows[2:2] = [("its excess", excess), ("saved by recalibration", data["recalibration"])]
     if data["abstention"]:
         rows.append(("share abstained", data["abstention"]["share"]))
     headings = [noun(data), "on these rows", f"{_level(data)} interval"]
-    return headings, [[name, risk(ends.get("value")), _ends(ends)] for name, ends in rows]
+    return headings, [[name, risk(each.get("value")), ends(each)] for name, each in rows]
+
+
+def ends(limits: Data) -> str:
+    if "high" not in limits:
+        return f"at least {_low(limits)}"
+    return interval(limits["low"], limits["high"])
+
+
+def loss_table(data: Data) -> Table:
+    headings = ["True class", *(f"Predicting {label!r} costs" for label in data["classes"])]
+    rows = zip(data["classes"], data["loss"], strict=True)
+    return headings, [[repr(label), *map(listed, costs)] for label, costs in rows]
+
+
+def columns_table(data: Data) -> Table:
+    keys = ["name", "role", "reading"]
+    return keys, [[column[key] for key in keys] for column in data["columns"]]
 
 
 def notes(data: Data) -> list[str]:
@@ -99,7 +117,7 @@ def notes(data: Data) -> list[str]:
             f"probabilities of {abstention['source']}."
         )
     if names := list(dict.fromkeys(each["name"] for each in data["rivals"])):
-        said.append(f"The rivals chosen, block by block: {', '.join(names)}.")
+        said.append(f"The rivals that were scored: {', '.join(names)}.")
     return said
 
 
@@ -131,10 +149,6 @@ def _has_floor(data: Data) -> bool:
 
 def _level(data: Data) -> str:
     return f"{100 * data['confidence']:.12g}%"
-
-
-def _ends(ends: Data) -> str:
-    return interval(ends["low"], ends["high"]) if "high" in ends else f"at least {_low(ends)}"
 
 
 def _low(ends: Data) -> str:

@@ -115,7 +115,7 @@ def as_data_url(figure: Any) -> str:
         return "data:image/svg+xml;base64," + b64encode(as_image(figure, "svg")).decode()
 
 
-def at_two_widths(draw: Callable[[Axes], Axes]) -> dict[str, str]:
+def at_two_widths(draw: Callable[[Axes], Axes], height: float = 0) -> dict[str, str]:
     """A phone gets a drawing of its own, since the wide one would shrink past reading."""
-    sizes = {"wide": WIDE, "narrow": (3.9, 5.4)}
+    sizes = {"wide": (WIDE[0], height or WIDE[1]), "narrow": (3.9, height or 5.4)}
     return {name: as_data_url(draw(detached_axes(size)).figure) for name, size in sizes.items()}

@@ -10,13 +10,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from proofs_checks._notation import numbers
 from proofs_checks._notation.values import read_value
-from proofs_checks._pages import study_wording, wording
+from proofs_checks._pages import assessment_wording, study_wording, wording
 from proofs_checks._pages.typesetting import typeset
 
 Data = Mapping[str, Any]
 
 _LONGEST_VALUE = 24
 _STATUSES = ("proved", "passed", "refuted", "inconclusive", "error", "skipped", "waived")
+_RELIABILITY = (
+    "Reliability. Calibrated probabilities lie on the dotted line. Each bar is an interval for its "
+    "own bin alone."
+)
+_THRESHOLDS = "The mean loss on these rows at each threshold."
 
 
 def render_report(data: Data, *, whole: bool) -> str:
@@ -50,6 +55,30 @@ def render_study(
         wording=study_wording,
         plot=at_two_widths(draw) if data["rows"] else None,
         figures={caption: as_data_url(figure.figure) for caption, figure in figures.items()},
+    )
+
+
+def render_assessment(data: Data, *, whole: bool) -> str:
+    """The same for an assessment."""
+    from proofs_checks._pages import assessment_plots as plots
+    from proofs_checks._pages.canvas import as_data_url, at_two_widths, detached_axes
+
+    drawings = [
+        (_RELIABILITY, plots.draw_reliability, data["reliability"]),
+        (_THRESHOLDS, plots.draw_thresholds, data["threshold"]),
+    ]
+    height = 0.7 + 0.55 * len(assessment_wording.brackets(data))
+    return _TEMPLATES.get_template("assessment.html").render(
+        data=data,
+        whole=whole,
+        verdict=assessment_wording.headlines(data)[0],
+        wording=assessment_wording,
+        plot=at_two_widths(partial(plots.draw_brackets, data=data), height),
+        figures={
+            caption: as_data_url(draw(detached_axes((4.5, 3.8)), data).figure)
+            for caption, draw, contents in drawings
+            if contents
+        },
     )
 
 

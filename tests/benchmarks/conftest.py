@@ -1,6 +1,7 @@
 """Options, timing, and the Markdown tables of docs/speed.md, printed at the end of a run."""
 
 import re
+import sys
 import timeit
 
 import pytest
@@ -36,6 +37,17 @@ def least_time(benchmark):
         return benchmark.pedantic(call, rounds=rounds), benchmark.stats.stats.min
 
     return measure
+
+
+@pytest.fixture
+def figures(benchmark, capsys):
+    def show(**values):
+        rounded = {name: round(value, 2) for name, value in values.items()}
+        benchmark.extra_info.update(rounded)
+        with capsys.disabled():
+            sys.stdout.write(f"\n{benchmark.name}: {rounded}\n")
+
+    return show
 
 
 @pytest.fixture

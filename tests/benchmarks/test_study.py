@@ -1,44 +1,19 @@
 """`bayesproof study` as a user runs it: a new process each time, imports included."""
 
 import json
-import os
-import subprocess
-import sys
-import time
+from functools import partial
 
 import pytest
 
+from tests.benchmarks.commands import measured
+
 LONG = ("--repeats", "500")
-# A process inherits its parent's peak memory, so the study is started from a small one.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def run(*options, **environment):
-    """The seconds that a study takes, and the peak memory of its main process in MB."""
-    command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "proofs_checks", "study"]
-    start = time.perf_counter()
-    peak = subprocess.check_output([*command, *map(str, options)], env=os.environ | environment)
-    return time.perf_counter() - start, int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
+run = partial(measured, "study")
 
 
 @pytest.fixture(scope="module", autouse=True)
 def _compiled():
     run("--repeats", 1)
-
-
-@pytest.fixture
-def figures(benchmark, capsys):
-    def show(**values):
-        rounded = {name: round(value, 2) for name, value in values.items()}
-        benchmark.extra_info.update(rounded)
-        with capsys.disabled():
-            sys.stdout.write(f"\n{benchmark.name}: {rounded}\n")
-
-    return show
 
 
 def test_default_study(benchmark, figures, tmp_path):
