@@ -43,6 +43,10 @@ CHERNOFF = (
     "H. Chernoff (1952). A measure of asymptotic efficiency for tests of a hypothesis based on the "
     "sum of observations. *Annals of Mathematical Statistics* 23(4)."
 )
+CHOW = (
+    "C. K. Chow (1970). On optimum recognition error and reject tradeoff. "
+    "*IEEE Transactions on Information Theory* 16(1)."
+)
 COVER_HART = (
     "T. Cover and P. Hart (1967). Nearest neighbor pattern classification. "
     "*IEEE Transactions on Information Theory* 13(1)."
@@ -69,11 +73,19 @@ HELLMAN_RAVIV = (
     "M. E. Hellman and J. Raviv (1970). Probability of error, equivocation, and the Chernoff "
     "bound. *IEEE Transactions on Information Theory* 16(4)."
 )
+HOEFFDING = (
+    "W. Hoeffding (1963). Probability inequalities for sums of bounded random variables. "
+    "*Journal of the American Statistical Association* 58(301)."
+)
 KAILATH = (
     "T. Kailath (1967). The divergence and Bhattacharyya distance measures in signal selection. "
     "*IEEE Transactions on Communication Technology* 15(1)."
 )
 STONE = "C. J. Stone (1977). Consistent nonparametric regression. *Annals of Statistics* 5(4)."
+WAUDBY_SMITH = (
+    "I. Waudby-Smith and A. Ramdas (2024). Estimating means of bounded random variables by "
+    "betting. *Journal of the Royal Statistical Society, Series B* 86(1)."
+)
 ZHANG = (
     "T. Zhang (2004). Statistical behavior and consistency of classification methods based on "
     "convex risk minimization. *Annals of Statistics* 32(1)."

@@ -12,6 +12,7 @@ q*(1 - q) <= 1/4
 """
 
 from . import (
+    assessment,
     bayes_risk,
     binomial,
     decision,
@@ -25,6 +26,7 @@ from . import (
 )
 
 __all__ = [
+    "assessment",
     "bayes_risk",
     "binomial",
     "decision",

@@ -60,6 +60,10 @@ EVIDENCE = {
     "neighbors.consistency": "HCS",
     "least_squares.solves_normal_equations": "HC",
     "least_squares.free_fit_eq_frequency": "PHC",
+    "assessment.floor_le_bayes_risk": "PH",
+    "assessment.bayes_risk_le_ceiling": "PH",
+    "assessment.saving_le_excess": "H",
+    "assessment.chow_le_any_rule": "PH",
 }
 
 COUNTEREXAMPLES = {

@@ -4,6 +4,7 @@ import pytest
 
 from proofs_checks import Claim, collect, verify
 from tests.proofs_checks.claims import (
+    assessment_bugs,
     bound_bugs,
     chernoff_bugs,
     estimator_bugs,
@@ -13,7 +14,15 @@ from tests.proofs_checks.claims import (
 )
 
 CLAIMS = {claim.name: claim for claim in collect()}
-SOURCES = (estimator_bugs, theory_bugs, gross_bugs, loss_bugs, bound_bugs, chernoff_bugs)
+SOURCES = (
+    estimator_bugs,
+    theory_bugs,
+    gross_bugs,
+    loss_bugs,
+    bound_bugs,
+    chernoff_bugs,
+    assessment_bugs,
+)
 BUGS = [bug for source in SOURCES for bug in source.BUGS]
 
 
