@@ -26,13 +26,26 @@ def about_sample(sample: Sample) -> Iterator[str]:
     if sample.frame.shape[1]:
         yield from _about_columns(sample.frame, sample.features, sample.y)
         yield from _about_rows(sample.features, sample.y)
-        if sample.seen.n_distinct > sample.features.n_distinct:
-            yield (
-                "The predictions differ between rows with the same features, so the model has seen "
-                "more than these. Its output counts as one more feature, for the best rule too."
-            )
+        yield from _about_output(sample)
     if sample.decisions is not None:
         yield from _about_model(sample.decisions, sample.proba, sample.y)
+
+
+def _about_output(sample: Sample) -> Iterator[str]:
+    groups = sample.features.groups
+    splits = sample.seen.n_distinct / sample.features.n_distinct
+    if splits == 1 or sample.decisions is None:
+        return
+    firsts = np.unique(groups, return_index=True)[1][groups]
+    gap = 0 if sample.proba is None else np.abs(sample.proba - sample.proba[firsts]).max()
+    start = "The predictions differ between rows with the same features"
+    if gap > 1e-6 or (sample.decisions != sample.decisions[firsts]).any():
+        yield (
+            f"{start}, so the model has seen more than these. Its output counts as one more "
+            "feature, for the best rule too."
+        )
+    elif splits > 2:  # the last bits can depend on a row's place in its batch, which costs little
+        yield f"{start}, by at most {gap:.1g}. That lowers the floor: if it is noise, round them."
 
 
 def _about_columns(frame: pd.DataFrame, features: Features, y: Codes) -> Iterator[str]:

@@ -51,13 +51,11 @@ class Features:
 
     @classmethod
     def of_output(cls, proba: Floats | None, decisions: Codes) -> Self:
-        """A model's output: its decision and, as logarithms, its probabilities."""
-        columns: dict[Any, Any] = {"decision": pd.Categorical(decisions)}
-        if proba is not None:
-            # Single precision drops the last bits, which differ from one batch to the next.
-            logs = np.log(proba.astype(np.float32) + 1e-12, dtype=np.float64)
-            columns |= dict(enumerate(logs.T))
-        return cls.of(pd.DataFrame(columns), np.arange(len(decisions)))
+        """A model's output: the logarithms of its probabilities, and its decision."""
+        frame = pd.DataFrame(proba, index=range(len(decisions)))
+        exact = cls.of(frame.assign(decision=pd.Categorical(decisions)), np.arange(len(frame)))
+        exact.values[:, :-1] = np.log(exact.values[:, :-1] + 1e-12)
+        return exact
 
     def beside(self, other: Self) -> Self:
         return type(self)(

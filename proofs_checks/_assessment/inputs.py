@@ -15,7 +15,7 @@ from proofs_checks._assessment.deciding import decide
 from proofs_checks._assessment.features import Features
 from proofs_checks._measuring.arguments import loss_array
 from proofs_checks._tables.limits import check_class_count, check_size
-from proofs_checks._tables.probabilities import first_fault
+from proofs_checks._tables.probabilities import complement, first_fault
 from theory._loss_labels import as_labels
 
 _LARGEST_COST = 1e100
@@ -151,7 +151,7 @@ def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) 
         raise ValueError(f"In row {fault[0]} of proba, {fault[2]}. Give probabilities.")
     table = table.clip(0, 1)
     if len(owners) < K:
-        table, owners = np.hstack([table, 1 - table]), [*owners, 1 - owners[0]]
+        table, owners = np.hstack([table, complement(table)]), [*owners, 1 - owners[0]]
     return table[:, np.argsort(owners)]
 
 

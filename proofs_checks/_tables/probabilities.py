@@ -26,6 +26,11 @@ def first_fault(proba: NDArray[np.float64]) -> tuple[int, int | None, str] | Non
     return None
 
 
+def complement(p: NDArray[np.float64]) -> NDArray[np.float64]:
+    """1 - p, less the error of the subtraction: that of 0.999999 is the float 0.000001."""
+    return (1 - p).round(15)
+
+
 def _slack(proba: NDArray[np.float64]) -> float:
     """What rounding every entry to the few decimals that they have can do to a total."""
     for decimals in (2, 3, 4):

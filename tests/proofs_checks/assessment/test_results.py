@@ -103,10 +103,22 @@ def test_predictions_that_differ_between_equal_rows_count_as_a_feature():
     assert "has seen more" in found.warnings[0]
 
 
-def test_the_last_bits_of_a_probability_do_not_split_equal_rows():
+def test_the_last_bits_of_a_probability_are_warned_of_only_if_they_cost_the_floor():
     x = (P > 0.5).astype(int)
-    found = assess(Y, X=x, proba=0.25 + x / 2 + P * 1e-15)
-    assert (found.n_distinct, found.warnings) == (2, [])
+    found = assess(Y, X=x, proba=0.25 + x / 2 + (np.arange(1_000) == 999) * 1e-15)
+    assert (found.n_distinct, found.warnings) == (3, [])
+    assert "round them" in assess(Y, X=x, proba=0.25 + x / 2 + P * 1e-9).warnings[0]
+
+
+@pytest.mark.parametrize("proba", [np.where(Y, 1e-30, 1e-50), 0.9 + 1e-15 * Y])
+def test_probabilities_that_barely_differ_still_tell_rows_apart(proba):
+    found = assess(Y, proba=proba)
+    assert found.bayes_risk.low == 0
+    assert found.bayes_risk.high < 0.02
+
+
+def test_a_tie_with_abstaining_is_seen_close_to_certainty():
+    assert assess([0, 1], proba=[1e-6, 0.999999], abstain=1e-6).abstention["share"]["value"] == 0
 
 
 @pytest.mark.parametrize(
