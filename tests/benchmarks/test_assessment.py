@@ -58,5 +58,5 @@ def gap(name, seed):
 def test_tightness(benchmark, figures, name):
     """In thousandths: the ceiling above R*, or on the table the floor below it."""
     gaps = benchmark.pedantic(lambda: Parallel(-1)(delayed(gap)(name, s) for s in range(20)))
-    past = sum(each > (0.03 if name == "table" else 0.02) for each in gaps)
-    figures(median=1000 * float(np.median(gaps)), most=1000 * max(gaps), past_the_aim=past)
+    past = sum(float(each) > (0.03 if name == "table" else 0.02) for each in gaps)
+    figures(median=1000 * float(np.median(gaps)), most=1000 * float(max(gaps)), past_the_aim=past)

@@ -61,7 +61,7 @@ def truth(name, model):
     X, eta = draw(name, 200_000, np.random.default_rng(10**6), n_noise=1)
     loss, proba = loss_of(name, eta.shape[1]), output(model, X, eta)
     risks, believed = eta @ loss, proba @ loss
-    own = risks[np.arange(len(eta)), believed.argmin(axis=1)]
+    own = risks[np.arange(len(eta)), -1 - believed[:, ::-1].argmin(axis=1)]  # the last of a tie
     declines = believed.min(axis=1) > ABSTAIN + 1e-9
     excess = (own - risks.min(axis=1)).mean()
     is_recoverable = model != "blind"  # the other outputs determine the posterior
