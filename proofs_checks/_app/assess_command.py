@@ -78,12 +78,14 @@ def assess_command(
             classes=None if classes is None else [each.strip() for each in classes.split(",")],
         )
         costs = loss_array(matrix, len(table.classes))
+        # The reader has settled that these are categories, even if they look like numbers.
+        texts = {name: "category" for name, kind in table.X.dtypes.items() if kind.kind == "O"}
         from proofs_checks import assess  # after the refusals, which need not wait for it
 
         with progress_bar("assess", logged=False) as update:
             found = assess(
                 table.y,
-                X=table.X,
+                X=table.X.astype(texts) if texts else table.X,
                 proba=table.proba,
                 predicted=table.predicted,
                 classes=sorted(table.classes),

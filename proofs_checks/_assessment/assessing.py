@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from proofs_checks._assessment import calibration, cautions
 from proofs_checks._assessment.bounding import bound
-from proofs_checks._assessment.features import described
 from proofs_checks._assessment.inputs import read_number, read_sample
 from proofs_checks._assessment.record import Assessment
 from proofs_checks._measuring.arguments import read_progress
@@ -123,7 +122,7 @@ def assess(
         reliability=calibration.reliability(sample, 1 - confidence),
         n_features=sample.frame.shape[1],
         n_distinct=sample.seen.n_distinct,
-        columns=list(described(sample.frame)),
+        columns=sample.readings,
         seed=seed,
         versions=versions(),
     )

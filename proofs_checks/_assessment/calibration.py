@@ -61,7 +61,8 @@ def thresholds(sample: Sample) -> dict[str, Any] | None:
     ties = np.flatnonzero(risks <= risks.min())
     best = ties[np.abs(ties - np.searchsorted(cuts, implied)).argmin()]
     above, at_most = cuts[best - 1] if best else -1.0, min(cuts[best], 1.0)
-    value = implied if above < implied <= at_most else _shortest(above, at_most)
+    shortest = _shortest(above, at_most) if best < len(cuts) - 1 else None
+    value = implied if above < implied <= at_most else shortest
     grid = np.linspace(0, 1, _CURVE_POINTS)
     curve = np.unique([*grid, *np.quantile(p, grid), implied, at_most])
     return {
@@ -72,10 +73,8 @@ def thresholds(sample: Sample) -> dict[str, Any] | None:
     }
 
 
-def _shortest(above: float, at_most: float) -> float | None:
-    """The decimal with the fewest digits in (above, at_most], if there is one."""
-    if above >= at_most:
-        return None
+def _shortest(above: float, at_most: float) -> float:
+    """The decimal with the fewest digits in (above, at_most]."""
     typed = Fraction(repr(float(at_most)))
     decimals = (math.floor(typed * 10**digits) / 10**digits for digits in count())
     return next(each for each in decimals if each > above)

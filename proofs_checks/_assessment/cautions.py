@@ -17,8 +17,11 @@ from proofs_checks._assessment.inputs import Sample
 
 _FEWEST = 20  # rows, below which any pattern may be chance
 _SAMPLE = 20_000
-_ID = re.compile(r"(?i)(^|[\W_])(id|uuid|guid|index|unnamed)($|[\W_])|(?-i:[a-z]I[dD]$)")
-_TIME = re.compile(r"(?i)(^|[\W_])(date|datetime|timestamp)($|[\W_])|_at$")
+_ID = re.compile(r"(?i)^(index$|unnamed|id[\W_])|(^|[\W_])(id|uuid|guid)$|(?-i:[a-z]I[dD]$)")
+_TIME = re.compile(
+    r"(?i)^time$|(^|[\W_])(?<!to[\W_])(date|datetime|timestamp)($|[\W_])|_at$"
+    r"|(?-i:[a-z](Date|Timestamp|At)$)"
+)
 
 
 def about_sample(sample: Sample) -> Iterator[str]:
@@ -27,6 +30,9 @@ def about_sample(sample: Sample) -> Iterator[str]:
         yield from _about_columns(sample.frame, sample.features, sample.y)
         yield from _about_rows(sample.features, sample.y)
         yield from _about_output(sample)
+    elif sample.proba is not None:  # one column, since the others are not independent of it
+        last = pd.DataFrame(sample.proba[:, -1])
+        yield from _about_rows(Features.of(last, np.arange(len(last))), sample.y)
     if sample.decisions is not None:
         yield from _about_model(sample.decisions, sample.proba, sample.y)
 
@@ -66,7 +72,7 @@ def _sign(name: str, column: pd.Series, values: Floats, y: Codes) -> str | None:
     is_unique = n_values >= max(0.99 * len(values), _FEWEST)
     is_rising = kind == "numbers" and n_values >= _FEWEST and column.is_monotonic_increasing
     if kind == "categories" and n_values >= _FEWEST and _is_numbers(column.iloc[:1000].dropna()):
-        return "holds numbers as text, and is read as categories. Convert it to numbers."
+        return "holds numbers as text, and is read as categories. Convert any that are amounts."
     if kind == "dates" or (_TIME.search(name) and n_values > 2):
         return (
             "looks like a time. If the data drift, the rows are not independent draws, and the "
@@ -128,28 +134,30 @@ def _about_model(decisions: Codes, proba: Floats | None, y: Codes) -> Iterator[s
 def _about_rows(features: Features, y: Codes) -> Iterator[str]:
     """A copy has its original's label, while a row that recurs by chance draws a new one."""
     n, n_distinct = len(y), features.n_distinct
-    _, firsts, sizes = np.unique(features.groups * n + y, return_index=True, return_counts=True)
-    if n_distinct == n or len(sizes) < _FEWEST:
+    _, firsts, copies = np.unique(features.groups * n + y, return_index=True, return_counts=True)
+    if n_distinct == n or len(copies) < _FEWEST:
         return
-    is_multiple = np.gcd.reduce(sizes) > 1
-    conflicts = len(sizes) - n_distinct
-    if not is_multiple and (conflicts > 0.02 * (n - n_distinct) or n > 20 * n_distinct):
-        return
+    # How many repeated rows have two labels, and how many would if labels were dealt at random.
+    n_mixed = np.count_nonzero(np.bincount(features.groups[firsts]) > 1)
+    sizes, n_groups = np.unique(np.bincount(features.groups), return_counts=True)
+    by_chance = n_groups @ (1 - ((np.bincount(y) / n) ** sizes[:, None]).sum(axis=1))
+    # How many rows would repeat if the columns were independent.
     sample = features.values[np.sort(firsts)[:_SAMPLE]]
-    by_chance = n * n / 2 * np.prod([_collision(column) for column in sample.T])
-    if is_multiple or (sizes * (sizes - 1) / 2).sum() > 100 * by_chance:
+    recurring = n * n / 2 * np.prod([_collision(column) for column in sample.T])
+    is_suspect = by_chance >= max(10 * n_mixed, 4) and n - n_distinct > 10 * recurring
+    if is_suspect or np.gcd.reduce(copies) > 1:
         yield (
-            f"{n - len(sizes):,} of the {n:,} rows look like duplicates of others, with their "
+            f"{n - len(copies):,} of the {n:,} rows look like duplicates of others, with their "
             "labels. Copies are not independent draws, and make every bound too sure. If they "
             "are copies, drop them."
         )
 
 
 def _collision(column: Floats) -> float:
-    """The chance that two rows agree in this column. Whole numbers can by their range alone."""
+    """The chance that two rows agree in this column, which is no less than on its finest grid."""
     values, counts = np.unique(column, return_counts=True)
-    whole = values[values % 1 == 0]
-    least = 1 / (np.ptp(whole) + 1) if 2 * len(whole) > len(values) else 0
+    steps = np.diff(values[~np.isnan(values)])
+    least = steps.min() / (steps.sum() + steps.min()) if len(steps) else 0
     return max((counts * (counts - 1)).sum() / (len(column) * (len(column) - 1)), least)
 
 
@@ -165,7 +173,8 @@ def about_alignment(**arguments: Any) -> Iterator[str]:
     indexed = {k: x.index for k, x in arguments.items() if isinstance(x, pd.Series | pd.DataFrame)}
     first = next(iter(indexed), "")
     for name, index in indexed.items():
-        if not index.equals(indexed[first]) and index.isin(indexed[first]).all():
+        other = indexed[first]
+        if not index.equals(other) and set(index) == set(other):
             yield (
                 f"{name} and {first} have the same index in different orders. Rows are matched by "
                 "position: put them in one order."

@@ -10,10 +10,14 @@ from numpy.typing import NDArray
 
 from proofs_checks._assessment.brackets import Codes, Floats
 
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "integer-na", "decimal", "boolean")
-_TIMES = ("datetime64", "datetime", "date")
-_DURATIONS = ("timedelta64", "timedelta")
-_LAST_LEVEL = 254  # boosted trees take 255 levels, so later ones share a code
+_KINDS = {
+    "numbers": ("integer", "floating", "mixed-integer-float", "integer-na", "decimal", "boolean"),
+    "dates": ("datetime64", "datetime", "date", "period"),
+    "durations": ("timedelta64", "timedelta"),
+}
+_ISO_DATE = r"\d{4}-\d\d-\d\d(?:[ T]\d\d:.*)?"
+# Days, weeks and years, in seconds.
+_PERIODS = 86_400 * np.array([1, 7, 365.2425])
 _LARGEST = 1e100
 
 
@@ -21,6 +25,7 @@ _LARGEST = 1e100
 class Features:
     """`values` has shape (n, d), with NaN for a missing number. Equal rows share a group.
 
+    The frame's own columns come first, and then each date's place in its day, week and year.
     Levels and groups are numbered as they first appear, so no row's codes depend on later rows.
     """
 
@@ -35,19 +40,23 @@ class Features:
         groups: Codes = np.zeros(len(frame), np.int64)
         kinds = [kind_of(column) for _, column in frame.items()]
         for j, (name, whole) in enumerate(frame.items()):
-            column = whole.take(order)
+            # pandas would compare long doubles as doubles.
+            column = whole.take(order).astype(object) if whole.dtype == "g" else whole.take(order)
             try:
                 # Groups come from the values as given: a float would merge two long integers.
                 is_needed = kinds[j] == "categories" or groups[-1] < len(groups) - 1
                 codes = pd.factorize(column, use_na_sentinel=False)[0] if is_needed else groups
-                values[:, j] = as_numbers(column, kinds[j], codes)
+                values[:, j] = _as_numbers(column, kinds[j], codes)
             except (TypeError, ValueError, OverflowError, NotImplementedError) as error:
                 raise ValueError(
                     f"The column {name!r} of X cannot be read ({error}). Give one number, "
                     "category or date in each cell."
                 ) from error
             groups = _refined(groups, codes)
-        return cls(values, np.array([kind == "categories" for kind in kinds], bool), groups)
+        cycles = [values[:, [j]] % _PERIODS for j, kind in enumerate(kinds) if kind == "dates"]
+        is_category = [kind == "categories" for kind in kinds] + [False] * 3 * len(cycles)
+        values = np.hstack([values, *cycles]) if cycles else values
+        return cls(values, np.array(is_category, bool), groups)
 
     @classmethod
     def of_output(cls, proba: Floats | None, decisions: Codes) -> Self:
@@ -70,17 +79,27 @@ class Features:
 
 
 def kind_of(column: pd.Series) -> str:
-    """Whether a column holds "numbers", "dates", "durations" or "categories"."""
+    """Whether a column holds "numbers", "dates", "durations", "ranks" or "categories"."""
     inferred = pd.api.types.infer_dtype(column, skipna=True)
-    kinds = {"numbers": _NUMBERS, "dates": _TIMES, "durations": _DURATIONS}
-    return next((kind for kind, names in kinds.items() if inferred in names), "categories")
+    if inferred == "categorical" and getattr(column.dtype, "ordered", False):
+        return "ranks"
+    if inferred == "string" and len(texts := column.dropna()):
+        parts = (texts.iloc[:10], texts)
+        is_dates = all(part.astype(str).str.fullmatch(_ISO_DATE).all() for part in parts)
+        return "dates" if is_dates else "categories"
+    return next((kind for kind, names in _KINDS.items() if inferred in names), "categories")
 
 
-def as_numbers(column: pd.Series, kind: str, codes: Codes) -> Any:
+def _as_numbers(column: pd.Series, kind: str, codes: Codes) -> Any:
     if kind == "categories":
-        return np.minimum(codes, _LAST_LEVEL)
+        return codes
+    if kind == "ranks":
+        return column.cat.codes.where(column.notna())
     if kind == "dates":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+        if pd.api.types.infer_dtype(column) == "period":
+            column = pd.Series(pd.PeriodIndex(column).to_timestamp())
+        moments = pd.to_datetime(column, utc=True, format="ISO8601", errors="coerce")
+        column = moments - pd.Timestamp(0, unit="s", tz="UTC")
     if kind != "numbers":
         column = pd.to_timedelta(column).dt.total_seconds()
     return np.clip(column.to_numpy(np.float64, na_value=np.nan), -_LARGEST, _LARGEST)

@@ -12,11 +12,11 @@ from scipy import sparse
 
 from proofs_checks._assessment.brackets import Codes, Floats
 from proofs_checks._assessment.deciding import decide
-from proofs_checks._assessment.features import Features
+from proofs_checks._assessment.features import Features, described
 from proofs_checks._measuring.arguments import loss_array
 from proofs_checks._tables.limits import check_class_count, check_size
 from proofs_checks._tables.probabilities import complement, first_fault
-from theory._loss_labels import as_labels
+from theory._loss_labels import as_labels, is_frame
 
 _LARGEST_COST = 1e100
 
@@ -38,6 +38,7 @@ class Sample:
     features: Features
     output: Features | None
     seen: Features
+    readings: list[dict[str, str]]
 
 
 def read_sample(
@@ -49,7 +50,8 @@ def read_sample(
     n, costs = len(codes), _read_loss(loss, labels, listed)
     frame = pd.DataFrame(index=range(n)) if X is None else _read_frame(X, "X", n)
     order = rng.permutation(n)
-    eta = None if proba is None else _read_proba(proba, labels, listed, n)[order]
+    eta, readings = (None, []) if proba is None else _read_proba(proba, labels, listed, n)
+    eta = None if eta is None else eta[order]
     if predicted is None:
         decisions = None if eta is None else decide(eta, costs)
     else:
@@ -58,22 +60,20 @@ def read_sample(
     output = None if decisions is None else Features.of_output(eta, decisions)
     seen = features if output is None else features.beside(output)
     names = [x if isinstance(x, str | int | float) else str(x) for x in labels]
-    return Sample(names, costs, codes[order], eta, decisions, frame, features, output, seen)
+    readings += described(frame)
+    return Sample(
+        names, costs, codes[order], eta, decisions, frame, features, output, seen, readings
+    )
 
 
 def _read_frame(value: Any, name: str, n_rows: int | None = None) -> pd.DataFrame:
     """An array, a list, a sparse matrix or a frame of any library, as a pandas frame."""
     if shape := getattr(value, "shape", ()):
         check_size(shape[0], shape[1] if len(shape) > 1 else 1)
-    if sparse.issparse(value):
-        value = value.toarray()
-    elif hasattr(value, "to_pandas"):  # as floats, long integers beside a gap would merge
-        is_arrow = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
-        value = value.to_pandas(**{"integer_object_nulls": True} if is_arrow else {})
     if isinstance(value, list | tuple) and len({len(x) for x in value if _is_row(x)}) > 1:
         raise ValueError(f"The rows of {name} differ in length. Give None for a missing value.")
     try:
-        frame = pd.DataFrame(value, copy=False)
+        frame = _as_pandas(value)
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"{name} is {reprlib.repr(value)}, which is not a table ({error}). Give an array, a "
@@ -83,6 +83,22 @@ def _read_frame(value: Any, name: str, n_rows: int | None = None) -> pd.DataFram
     if n_rows is not None and len(frame) != n_rows:
         raise ValueError(f"{name} has {len(frame):,} rows, but y has {n_rows:,}. Give as many.")
     return frame
+
+
+def _as_pandas(value: Any) -> pd.DataFrame:
+    """Integers beside a gap stay objects, since as floats two long ones would merge."""
+    if sparse.issparse(value):
+        return pd.DataFrame(value.toarray(), copy=False)
+    if hasattr(value, "to_pandas"):
+        is_arrow = hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__")
+        return pd.DataFrame(value.to_pandas(**{"integer_object_nulls": True} if is_arrow else {}))
+    if isinstance(value, np.ma.MaskedArray):
+        value = value.tolist()
+    if isinstance(value, list | tuple) and not any(map(_is_row, value)):
+        value = [x if isinstance(x, dict) else [x] for x in value]
+    return pd.DataFrame(
+        value, dtype=object if isinstance(value, list | tuple | dict) else None, copy=False
+    )
 
 
 def _is_row(value: Any) -> bool:
@@ -113,8 +129,10 @@ def _read_labels(y: Any, classes: Any) -> tuple[list[Any], list[Any], Codes]:
     return ordered, listed if is_listed else ordered, _positions(column, ordered, "y")
 
 
-def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) -> Floats:
-    """The probabilities, of shape (n, K) in the order of the sorted classes."""
+def _read_proba(
+    proba: Any, classes: list[Any], listed: list[Any], n_rows: int
+) -> tuple[Floats, list[dict[str, str]]]:
+    """The probabilities, of shape (n, K) in the order of the sorted classes, and their reading."""
     frame, K = _read_frame(proba, "proba", n_rows), len(classes)
     names = as_labels(frame.columns)
     if len(names) != K and (len(names), K) != (1, 2):
@@ -122,27 +140,19 @@ def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) 
             f"proba has shape {frame.shape}, but there are {K} classes, {reprlib.repr(classes)}. "
             "Give a column for each. If y lacks a class, list them all in `classes`."
         )
-    index = {label: k for k, label in enumerate(classes)}
-    index |= {str(label): k for k, label in enumerate(classes)}
-    owners = [index.get(name, -1) for name in names]
-    if hasattr(proba, "columns") and names == owners == [0]:
-        raise ValueError(
-            "The one column of proba is named 0, which may be its class or its position. Give a "
-            "column for each class, or the later class's probabilities with shape (n,)."
-        )
-    if names == list(range(len(names))) or owners == [-1]:
+    owners = _owners(proba, names, classes)
+    if owners is None:
         owners = list(range(K))[-len(names) :]
         if listed != classes:
             warnings.warn(
                 f"proba is read in the order of the sorted classes, {reprlib.repr(classes)}, not "
-                "as they are listed. Sort them, or give a frame with a column for each.",
+                "as they are listed. Sort them, or give a frame with a column named for each.",
                 stacklevel=5,
             )
-    elif -1 in owners or len(set(owners)) < len(owners):
-        raise ValueError(
-            f"proba has the columns {reprlib.repr(names)}. Name them by the classes, "
-            f"{reprlib.repr(classes)}, or give an array in that order."
-        )
+    readings = [
+        {"name": f"proba[{name!r}]", "role": "probability", "reading": f"P({classes[k]})"}
+        for name, k in zip(names, owners, strict=True)
+    ]
     try:
         table = frame.to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
@@ -152,11 +162,40 @@ def _read_proba(proba: Any, classes: list[Any], listed: list[Any], n_rows: int) 
     table = table.clip(0, 1)
     if len(owners) < K:
         table, owners = np.hstack([table, complement(table)]), [*owners, 1 - owners[0]]
-    return table[:, np.argsort(owners)]
+    return table[:, np.argsort(owners)], readings
+
+
+def _owners(proba: Any, names: list[Any], classes: list[Any]) -> list[int] | None:
+    """The class that each column of probabilities is named for, or None if they are not named."""
+    index = {key: k for k, label in enumerate(classes) for key in (label, str(label))}
+    owners = [index.get(name, -1) for name in names]
+    has_columns = is_frame(proba) or isinstance(proba, dict)
+    if not has_columns and getattr(proba, "name", None) is None:
+        return None
+    if owners == [0] and (not has_columns or names[0] in (0, 1)):
+        raise ValueError(
+            f"The one column of proba is named {names[0]!r}, like the earlier class, but one "
+            "column may also be the later class's. Give a column for each class."
+        )
+    if -1 not in owners and len(set(owners)) == len(owners):
+        return owners
+    numbered = list(range(len(names)))
+    if len(names) == 1 or names in (numbered, [f"column_{j}" for j in numbered]):
+        return None
+    raise ValueError(
+        f"proba has the columns {reprlib.repr(names)}. Name them by the classes, "
+        f"{reprlib.repr(classes)}, or give an array in that order."
+    )
 
 
 def _read_loss(loss: Any, classes: list[Any], listed: list[Any]) -> Floats:
     """The loss in the order of the sorted classes. A plain matrix follows those listed."""
+    # To drop a row, as elsewhere, would hide a class that is rare and costly.
+    if is_frame(loss) and max(loss.shape) > len(classes):
+        raise ValueError(
+            f"loss has shape {loss.shape}, but the classes are {reprlib.repr(classes)}. If y lacks "
+            "a class, list them all in `classes`. For a cost of not deciding, give `abstain`."
+        )
     order = [listed.index(label) for label in classes]
     matrix = loss_array(loss, listed)[np.ix_(order, order)]
     read_number(float(np.abs(matrix).max()), "The largest loss")
@@ -178,6 +217,8 @@ def _label_column(value: Any, name: str, n_rows: int | None = None) -> pd.Series
     column = frame.iloc[:, 0]
     if (is_missing := column.isna().to_numpy()).any():
         raise ValueError(f"Row {is_missing.argmax()} of {name} has no label. Give one, or drop it.")
+    if column.dtype == object and not all(map(pd.api.types.is_hashable, column)):
+        raise ValueError(f"{name} holds lists or the like. Give one label a row.")
     return column
 
 

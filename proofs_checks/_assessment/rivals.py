@@ -33,7 +33,7 @@ def field(sample: Sample) -> tuple[list[Rival], int]:
     lookup = partial(_frequencies, K)
     rivals = [] if proba is None else [Rival("its own probabilities", proba, lambda *_: np.asarray)]
     if output is not None:
-        rivals.append(Rival("logistic recalibration", output.values, partial(_linear, K, output)))
+        rivals.append(Rival("logistic recalibration", output.values, _over(output, _linear, K)))
         rivals.append(Rival("a lookup of its output", output.groups, lookup))
     if proba is not None and K == 2:
         rivals.append(Rival("isotonic recalibration", proba[:, 1], _isotonic))
@@ -41,13 +41,46 @@ def field(sample: Sample) -> tuple[list[Rival], int]:
     n_blind, has_features = len(rivals), sample.frame.shape[1] > 0
     if has_features or proba is not None:
         rivals += [
-            Rival("a linear rule", seen.values, partial(_linear, K, seen)),
-            Rival("a quadratic rule", seen.values, partial(_quadratic, K, seen)),
-            Rival("boosted trees", seen.values, partial(_trees, K, seen)),
-            Rival("k-NN", seen.values, partial(_neighbors, K, seen)),
+            Rival("a linear rule", seen.values, _over(seen, _linear, K)),
+            Rival("a quadratic rule", seen.values, _over(seen, _quadratic, K)),
+            Rival("boosted trees", seen.values, _over(seen, _trees, K, levels=255)),
+            Rival("k-NN", seen.values, _over(seen, partial(_neighbors, len(sample.y)), K)),
             Rival("a lookup of the row", seen.groups, lookup),
         ]
     return rivals, n_blind if has_features else len(rivals)
+
+
+def _over(
+    features: Features, learn: Callable[..., Forecast], K: int, levels: int = 32
+) -> Callable[[Floats, Codes], Forecast]:
+    """`learn`, with each category of more levels replaced by its levels' class frequencies."""
+
+    def encoded(X: Floats, y: Codes) -> Forecast:
+        is_long = features.is_category & (X.max(axis=0) >= levels)
+        if not is_long.any():
+            return learn(K, features.is_category, X, y)
+        commonest = np.argsort(-np.bincount(y), kind="stable")[: min(K - 1, 4)]
+
+        def encoder(rows: Any) -> Forecast:
+            each = [_frequencies(K, codes[rows].astype(int), y[rows]) for codes in X.T[is_long]]
+
+            def encode(asked: Floats) -> Floats:
+                pairs = zip(each, asked.T[is_long].astype(int), strict=True)
+                return np.hstack([asked[:, ~is_long], *(f(x)[:, commonest] for f, x in pairs)])
+
+            return encode
+
+        # A row that saw its own label would make its level look better than it is.
+        folds, encode = np.arange(len(y)) % 5, encoder(slice(None))
+        inputs = np.empty((len(y), encode(X[:1]).shape[1]))
+        for fold in range(5):
+            inputs[folds == fold] = encoder(folds != fold)(X[folds == fold])
+        is_category = np.zeros(inputs.shape[1], bool)
+        is_category[: (~is_long).sum()] = features.is_category[~is_long]
+        forecast = learn(K, is_category, inputs, y)
+        return lambda asked: forecast(encode(asked))
+
+    return encoded
 
 
 def _frequencies(K: int, groups: Codes, y: Codes) -> Forecast:
@@ -68,15 +101,15 @@ def _isotonic(p: Floats, y: Codes) -> Forecast:
     return lambda asked: fitted.predict(asked)[:, None] * [-1, 1] + [1, 0]
 
 
-def _linear(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
-    rows, encode, width = _standardised(features, X, _WORK // _n_scores(K))
+def _linear(K: int, is_category: NDArray, X: Floats, y: Codes) -> Forecast:
+    rows, encode, width = _standardised(is_category, X, _WORK // _n_scores(K))
     # The fewer rows there are for each coefficient, the more they are shrunk.
     model = LogisticRegression(C=min(rows / (100 * width), 10), max_iter=200)
     return _fitted(model, K, X[:rows], y[:rows], encode)
 
 
-def _quadratic(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
-    rows, encode, width = _standardised(features, X, _WORK)
+def _quadratic(K: int, is_category: NDArray, X: Floats, y: Codes) -> Forecast:
+    rows, encode, width = _standardised(is_category, X, _WORK)
     is_usable = np.bincount(y[:rows])[y[:rows]] > 1  # one row has no covariance
     if width**2 * K > 1_000_000 or not is_usable.any():
         return _prior(K, y)
@@ -84,15 +117,15 @@ def _quadratic(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
     return _fitted(model, K, X[:rows][is_usable], y[:rows][is_usable], encode)
 
 
-def _neighbors(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
-    rows, encode, _ = _standardised(features, X, 10_000 * _WORK // len(features.values))
+def _neighbors(n: int, K: int, is_category: NDArray, X: Floats, y: Codes) -> Forecast:
+    rows, encode, _ = _standardised(is_category, X, 10_000 * _WORK // n)
     return _fitted(KNNClassifier(), K, X[:rows], y[:rows], encode)
 
 
-def _trees(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
+def _trees(K: int, is_category: NDArray, X: Floats, y: Codes) -> Forecast:
     scores = X.shape[1] * _n_scores(K)
     rows = min(len(X), max(_WORK // scores, _FEWEST_ROWS))
-    rounds = int(np.clip(min(math.sqrt(rows), 50_000 / scores), 5, 100))
+    rounds = int(np.clip(min(math.sqrt(rows), 50_000 / scores, 800 / _n_scores(K)), 5, 100))
     # A column of one value teaches nothing, and one that is all missing cannot be binned.
     varies = np.fmax.reduce(X[:rows]) > np.fmin.reduce(X[:rows])
     has_gaps = np.isnan(X[:rows])
@@ -105,7 +138,7 @@ def _trees(K: int, features: Features, X: Floats, y: Codes) -> Forecast:
         max_leaf_nodes=int(np.clip(math.sqrt(rows) / 6, 4, 48)),
         min_samples_leaf=int(np.clip(rows / 20, 2, 20)),
         l2_regularization=1.0,
-        categorical_features=features.is_category[used] if features.is_category.any() else None,
+        categorical_features=is_category[used] if is_category.any() else None,
         early_stopping=False,
         random_state=0,
     )
@@ -138,14 +171,14 @@ def _fitted(model: Any, K: int, X: Floats, y: Codes, encode: Forecast) -> Foreca
 
 
 def _standardised(
-    features: Features, X: Floats, cells: int
+    is_category: NDArray, X: Floats, cells: int
 ) -> tuple[int, Callable[[NDArray], Floats], int]:
     """How many rows fit in `cells`, a map to finite columns of about one scale, and their number.
 
     A missing number becomes the mean, with a column to mark it. A category gets a column for each
     of its first levels.
     """
-    numbers, categories = ~features.is_category, np.flatnonzero(features.is_category)
+    numbers, categories = ~is_category, np.flatnonzero(is_category)
     known = np.sort(X[:20_000, numbers], axis=0)  # with the missing last
     counts = np.count_nonzero(~np.isnan(known), axis=0)
     # The tails are drawn in, so that one wild value does not flatten a column.

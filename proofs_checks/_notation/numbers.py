@@ -62,9 +62,10 @@ def upper_bound(bound: float, digits: int = 2) -> str:
     return f"{_rounded(bound, f'.{digits}g', ROUND_CEILING):f}"
 
 
-def limit(value: float, *, is_upper: bool) -> str:
-    """Write one end of an interval as `interval` does."""
-    return interval(value, value)[1:-1].split(", ")[is_upper]
+def in_full(value: float, digits: int, direction: str = ROUND_HALF_EVEN) -> str:
+    """Write a number to so many significant digits, with an exponent only if it is extreme."""
+    rounded = _rounded(value + 0.0, f".{digits}g", direction).normalize()
+    return f"{rounded:f}" if -7 < rounded.adjusted() < 12 else f"{rounded:g}"
 
 
 def as_power(number: int) -> tuple[int, int] | None:

@@ -6,21 +6,21 @@ from proofs_checks._pages import assessment_wording as wording
 from proofs_checks._pages.assessment_wording import Data
 from proofs_checks._pages.canvas import COLOURS, GREY, INK, LITERAL, dress, short_label
 
-_COLOURS = {"best possible": COLOURS[2], "this model": COLOURS[0], "abstaining": COLOURS[3]}
+_COLOURS = {"best constant": GREY, "this model": COLOURS[0], "abstaining": COLOURS[3]}
 
 
 def draw_brackets(ax: Axes, data: Data) -> Axes:
     named = wording.brackets(data)
+    ax.use_sticky_edges = False
     for row, (name, ends) in enumerate(named):
-        low, high, colour = ends["low"], ends["high"], _COLOURS.get(name, GREY)
+        low, high, colour = ends["low"], ends["high"], _COLOURS.get(name, COLOURS[2])
         ax.barh(row, high - low, 0.3, low, color=colour, alpha=0.35)
         ax.plot([low, high], [row, row], "|", color=colour, markersize=15, markeredgewidth=2)
         if "value" in ends:
             ax.plot(ends["value"], row, "o", color=colour)
-    labels = [f"{name}\n{wording.ends(ends)}" for name, ends in named]
+    labels = [f"{name}\n{wording.ends(data, ends)}" for name, ends in named]
     ax.set_yticks(range(len(named)), labels)
     ax.set_ylim(len(named) - 0.4, -0.6)
-    ax.use_sticky_edges = False
     dress(ax, wording.noun(data), "")
     ax.grid(visible=False, axis="y")
     return ax

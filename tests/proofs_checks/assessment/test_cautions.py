@@ -30,6 +30,8 @@ def warnings(y, X=None, proba=None, predicted=None):
         ("customerID", RNG.integers(10**9, size=N), "an id"),
         ("x", np.datetime64("2020-01-01") + RNG.integers(900, size=N), "a time"),
         ("created_at", RNG.integers(10**9, size=N), "a time"),
+        ("orderDate", RNG.integers(10**9, size=N), "a time"),
+        ("x", [f"2024-01-{day}" for day in RNG.integers(10, 30, N)], "a time"),
         ("x", RNG.random(N).cumsum(), "a time"),
         ("x", Y, "a copy of the label"),
         ("x", np.where(Y, "won", "lost"), "a copy of the label"),
@@ -58,6 +60,22 @@ def test_a_suspect_column_is_named(name, column, sign):
 def test_copied_rows_are_counted(rows):
     (warning,) = warnings(Y[rows], X.iloc[rows])
     assert warning.startswith(f"{len(rows) - len(set(rows))} of the {len(rows):,} rows look like")
+
+
+def test_copies_are_seen_in_a_file_of_predictions():
+    rows = np.random.default_rng(0).integers(N, size=3 * N)
+    assert "duplicates" in warnings(Y[rows], proba=X["a"].to_numpy()[rows])[0]
+    assert "duplicates" not in str(warnings(X["a"] > 0.5, proba=(X["a"] * 300).round() / 300))
+
+
+def test_ordinary_repeats_and_names_raise_no_alarm():
+    rng = np.random.default_rng(0)
+    is_rare, code = rng.random(5_000) < 0.005, rng.integers(2_000, size=5_000)
+    assert warnings(is_rare, rng.random((2_000, 4))[code]) == []
+    amounts = rng.exponential(size=(5_000, 8)) * (np.arange(5_000) % 10 > 0)[:, None]
+    assert warnings(amounts[:, 0] * rng.random(5_000) > 0.5, amounts) == []
+    named = X.assign(air_quality_index=rng.integers(300, size=N), spend_to_date=rng.random(N))
+    assert warnings(Y, named) == []
 
 
 def test_a_discrete_table_that_was_pasted_twice():

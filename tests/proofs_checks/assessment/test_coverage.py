@@ -8,6 +8,7 @@ from collections import Counter
 from itertools import cycle, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import theory
@@ -63,3 +64,20 @@ def test_a_missing_feature_is_not_put_down_to_calibration():
     found = assess(y, X=X, proba=0.4 + X[:, 0] / 5)
     assert 0.3 < found.excess_risk.low <= 0.4
     assert found.recalibration["low"] == 0
+
+
+@pytest.mark.parametrize(
+    "signal",
+    [
+        lambda k: (k.astype(str), np.random.default_rng(1).random(1_000)[k] < 0.5),
+        lambda k: (pd.Categorical(k, ordered=True), k < 500),
+        lambda k: (np.datetime64("2020-01-01T00") + 7 * k, 7 * k % 24 < 12),
+        lambda k: ((np.datetime64("2020-01-01") + k).astype(str), k % 7 < 3),
+    ],
+    ids=["many levels", "ranks", "hour", "weekday"],
+)
+def test_the_rivals_learn_from_categories_and_dates(signal):
+    rng = np.random.default_rng(0)
+    column, is_high = signal(rng.integers(1_000, size=20_000))
+    X = pd.DataFrame({"signal": column, "noise": rng.random(20_000)})
+    assert 0.1 < assess(is_high ^ (rng.random(20_000) < 0.1), X=X).bayes_risk.high < 0.16

@@ -43,12 +43,16 @@ def readings(found):
         lambda columns: pd.DataFrame(columns).astype({"kind": "category", "day": "M8[s]"}),
         lambda columns: pa.table(columns).to_pandas(types_mapper=pd.ArrowDtype),
         lambda columns: pd.DataFrame(columns, index=range(900, 0, -3)),
+        lambda columns: pd.DataFrame(columns).astype({"day": "M8[s]"}).astype({"day": "string"}),
+        lambda columns: pd.DataFrame(columns).astype({"day": "M8[s]"}).astype({"day": "period[D]"}),
+        lambda columns: pd.DataFrame(columns).set_index(["flag", "kind"], drop=False),
+        dict,
         lambda columns: list(zip(*columns.values(), strict=True)),
         lambda columns: np.array(list(columns.values()), object).T,
     ],
 )
 def test_mixed_columns_read_alike_from_any_table(make):
-    found = assess(Y, X=make(COLUMNS))
+    found = assess(pd.Series(Y), X=make(COLUMNS))
     assert numbers(found) == numbers(assess(Y, X=pd.DataFrame(COLUMNS)))
     assert readings(found) == [
         "numbers, 34 missing",
@@ -85,10 +89,17 @@ def test_one_feature_in_any_form(X):
         pd.DataFrame({"no": 1 - P}),
         pd.DataFrame({"score": P}),
         pd.DataFrame(np.column_stack([1 - P, P])),
+        pl.DataFrame(np.column_stack([1 - P, P])),
+        pl.Series(P),
     ],
 )
 def test_probabilities_in_any_form(proba):
     assert numbers(assess(Y, proba=proba, loss=LOSS)) == numbers(assess(Y, proba=P, loss=LOSS))
+
+
+def test_the_class_of_each_probability_is_recorded():
+    assert readings(assess(Y, proba=P)) == ["P(yes)"]
+    assert readings(assess(Y, proba={"yes": P, "no": 1 - P})) == ["P(yes)", "P(no)"]
 
 
 def test_a_frame_of_integer_classes_is_matched_by_name():
@@ -148,7 +159,12 @@ def test_probabilities_may_be_rounded():
         ({"proba": [[0.5, 0.5], [0.5, 0.4], [1, 0]]}, "row 1 of proba.* total 0.9"),
         ({"proba": np.full((3, 3), 1 / 3)}, "there are 2 classes"),
         ({"proba": pd.DataFrame({"a": [1] * 3, "b": [0] * 3})}, "Name them by the classes"),
-        ({"proba": pd.DataFrame([0.1, 0.2, 0.3])}, "its class or its position"),
+        ({"proba": pd.DataFrame([0.1, 0.2, 0.3])}, "named 0, like the earlier class"),
+        ({"proba": pd.Series([0.1, 0.2, 0.3], name=0)}, "like the earlier class"),
+        ({"y": [1, 2, 2], "proba": pd.DataFrame({1: [0.1] * 3})}, "like the earlier class"),
+        ({"loss": pd.DataFrame(1 - np.eye(3))}, "If y lacks a class, list them all"),
+        ({"loss": pd.DataFrame({0: [0, 1], 1: [1, 0], "review": 0.1})}, "give `abstain`"),
+        ({"y": pd.Series([[0], [1], [0, 1]])}, "holds lists"),
         ({"proba": ["a", "b", "c"]}, "does not hold numbers"),
         ({"predicted": ["0", "1", "1"]}, "Row 0 of predicted is '0'"),
         ({"predicted": [0, 1, 0.7]}, "Row 2 of predicted is 0.7"),

@@ -76,8 +76,8 @@ def test_the_sentences_round_their_limits_outwards(found):
         n_distinct=10,
     )
     assert wording.headlines(changed.to_dict()) == [
-        "At least 0.0409 of this model's cost of 0.520 can be avoided.",
-        "The best possible cost, given these features and the model's output, is between 0.100 and "
+        "At least 0.0409 of this model's cost of 0.52 can be avoided.",
+        "The best possible cost, given these features and the model's output, is between 0.1 and "
         "0.471.",
         "Recalibration alone can save at least 0.0399; on these rows it is best to predict 'yes' "
         "where its probability is 0.17 or more.",
@@ -86,7 +86,26 @@ def test_the_sentences_round_their_limits_outwards(found):
 
 def test_a_good_model_is_called_close_only_where_there_is_a_floor():
     assert "a better rule may exist" in repr(assess(Y, X=X, proba=P))
-    assert "At most 0.0" in repr(assess(Y, X=P > 0.5, predicted=P > 0.5))
+    assert "is within 0.0" in repr(assess(Y, X=P > 0.5, predicted=P > 0.5))
+    assert "rate of 0, is within 0.00" in repr(assess(Y, X=X, predicted=Y))
+
+
+def test_without_features_a_useless_model_is_not_called_close():
+    first, second, _ = wording.headlines(assess(Y, predicted=np.arange(2_000) % 2).to_dict())
+    assert first.startswith("Without the features, nothing shows how far")
+    assert "from the model's output alone" in second
+
+
+@pytest.mark.parametrize(
+    ("loss", "limits", "text"),
+    [
+        ([[1000, 1001], [1001, 1000]], (1000.23456, 1000.28123), "[1000.234, 1000.282]"),
+        ([[0, 200], [0, -900]], (-628.4, -438.6), "[-629, -438]"),
+        ([[0, 10**5], [10**5, 0]], (-0.0, 12_345), "[0, 12400]"),
+    ],
+)
+def test_costs_keep_the_digits_that_differ(loss, limits, text):
+    assert wording.ends({"loss": loss}, dict(zip(("low", "high"), limits, strict=True))) == text
 
 
 def test_no_threshold_is_advised_for_probabilities_in_the_wrong_order():
@@ -118,7 +137,9 @@ def test_many_classes_have_a_reliability_diagram_and_no_threshold():
 
 
 def test_the_plot_draws_each_bracket(found):
-    bars = found.plot(detached_axes((6, 3))).patches
+    ax = found.plot(detached_axes((6, 3)))
+    bars = ax.patches
+    assert ax.get_xlim()[0] < found.bayes_risk.low
     drawn = [end for bar in bars[:2] for end in (bar.get_x(), bar.get_x() + bar.get_width())]
     ends = found.bayes_risk.low, found.bayes_risk.high, found.risk.low, found.risk.high
     assert drawn == pytest.approx(ends)

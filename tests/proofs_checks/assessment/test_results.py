@@ -68,6 +68,7 @@ def test_the_threshold_is_the_best_of_all_and_gives_the_stated_cost():
         ([0, 0, 1, 1], [0.1, 0.2, 0.8, 0.9], 0.5),
         ([0, 0, 1, 1], [0.01, 0.0123, 0.0456, 0.9], 0.04),
         ([0, 0, 0, 1], [1, 1, 1, 1], None),
+        ([1, 0, 0, 0], [0.6, 0.7, 0.8, 0.9], None),
         ([1, 1, 1, 0], [0, 0, 0, 0], 0),
     ],
 )
@@ -130,11 +131,13 @@ def test_a_tie_with_abstaining_is_seen_close_to_certainty():
         np.datetime64("2024-01-01", "ns") + Y,
         np.where(Y, np.inf, 1e300),
         np.where(Y, np.nan, 0),
+        [None, *(2**60 + int(each) for each in Y[1:])],
+        np.ma.array(2**60 + Y, mask=np.arange(1_000) == 0),
+        1 + Y * np.finfo(np.longdouble).eps,
     ],
-    ids=["int64", "longer", "with a gap", "nanoseconds", "infinite", "missing"],
 )
 def test_values_that_floats_would_merge_stay_distinct(column):
-    found = assess(Y, X=pd.DataFrame({"x": column})).bayes_risk
+    found = assess(Y, X=column).bayes_risk
     assert found.low == 0
     assert found.high < 0.02
 
