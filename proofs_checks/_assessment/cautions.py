@@ -78,7 +78,9 @@ def _sign(name: str, column: pd.Series, values: Floats, y: Codes) -> str | None:
             "looks like a time. If the data drift, the rows are not independent draws, and the "
             "bounds say nothing of the future."
         )
-    is_counter = kind == "numbers" and is_unique and np.ptp(known) <= 10 * len(column)
+    # By chance, so many whole numbers in so short a range would repeat.
+    longest = min(10 * len(column), len(column) ** 2 / 16)
+    is_counter = kind == "numbers" and is_unique and np.ptp(known) <= longest
     is_named = _ID.search(name) and n_values >= _FEWEST
     if is_whole and (is_named or is_counter or (is_unique and kind == "categories")):
         return (

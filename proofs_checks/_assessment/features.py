@@ -109,7 +109,8 @@ def described(frame: pd.DataFrame) -> Iterable[dict[str, str]]:
     """How each column is read."""
     for name, column in frame.items():
         kind, missing = kind_of(column), int(column.isna().sum())
-        reading = f"{column.nunique():,} {kind}" if kind == "categories" else kind
+        levels = column.nunique() if kind == "categories" else None
+        reading = kind if levels is None else "1 category" if levels == 1 else f"{levels:,} {kind}"
         gaps = f", {missing:,} missing" if missing else ""
         yield {"name": str(name), "role": "feature", "reading": reading + gaps}
 

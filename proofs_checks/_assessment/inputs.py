@@ -169,8 +169,8 @@ def _owners(proba: Any, names: list[Any], classes: list[Any]) -> list[int] | Non
     """The class that each column of probabilities is named for, or None if they are not named."""
     index = {key: k for k, label in enumerate(classes) for key in (label, str(label))}
     owners = [index.get(name, -1) for name in names]
-    has_columns = is_frame(proba) or isinstance(proba, dict)
-    if not has_columns and getattr(proba, "name", None) is None:
+    has_columns, numbered = is_frame(proba) or isinstance(proba, dict), list(range(len(names)))
+    if names == numbered and not has_columns and getattr(proba, "name", None) is None:
         return None
     if owners == [0] and (not has_columns or names[0] in (0, 1)):
         raise ValueError(
@@ -179,7 +179,6 @@ def _owners(proba: Any, names: list[Any], classes: list[Any]) -> list[int] | Non
         )
     if -1 not in owners and len(set(owners)) == len(owners):
         return owners
-    numbered = list(range(len(names)))
     if len(names) == 1 or names in (numbered, [f"column_{j}" for j in numbered]):
         return None
     raise ValueError(
@@ -198,7 +197,12 @@ def _read_loss(loss: Any, classes: list[Any], listed: list[Any]) -> Floats:
         )
     order = [listed.index(label) for label in classes]
     matrix = loss_array(loss, listed)[np.ix_(order, order)]
-    read_number(float(np.abs(matrix).max()), "The largest loss")
+    largest = read_number(float(np.abs(matrix).max()), "The largest loss")
+    if 0 < np.ptp(matrix) < max(1e-9 * largest, 1 / _LARGEST_COST):
+        raise ValueError(
+            f"The losses differ by at most {np.ptp(matrix):g}, which rounding would blur. Subtract "
+            "what they share, or scale them up."
+        )
     return matrix
 
 

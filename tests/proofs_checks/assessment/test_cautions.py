@@ -76,6 +76,7 @@ def test_ordinary_repeats_and_names_raise_no_alarm():
     assert warnings(amounts[:, 0] * rng.random(5_000) > 0.5, amounts) == []
     named = X.assign(air_quality_index=rng.integers(300, size=N), spend_to_date=rng.random(N))
     assert warnings(Y, named) == []
+    assert warnings(Y[:30], rng.permutation(70)[:30] + 18) == []
 
 
 def test_a_discrete_table_that_was_pasted_twice():
