@@ -37,7 +37,7 @@ def show_reading(columns: Sequence[Mapping[str, str]], notes: Iterable[str]) -> 
     if len(groups) > _MOST_GROUPS:
         groups = _grouped([_without_counts(column) for column in columns])
     headings = (
-        Column(each, overflow="fold", max_width=34) for each in ("columns", "role", "read as")
+        Column(each, overflow="fold", max_width=44) for each in ("columns", "role", "read as")
     )
     table = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for (role, reading), names in groups.items():

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from proofs_checks._tables.cells import Column, all_match, matching
 
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = rf"(?i:{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS.split())}|sept)\.?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
     rf"|\d\d?[- /]{_MONTH}[- /](?:\d\d)?\d\d|{_MONTH} \d\d?,? \d{{4}}"
@@ -61,6 +62,10 @@ def read_dates(column: Column, texts: pa.Array, fix: str) -> tuple[pa.Array, str
         raise column.fault(is_bad, "has no such time of day. Correct it.")
     # Nanoseconds reach only the years 1678 to 2261, so they are used only where they are needed.
     unit = "ns" if times.nanosecond.any() else "us"
+    is_far = np.abs(dates.astype(float)) > 9.2e15
+    if unit == "ns" and is_far.any():
+        problem = "is too far off to be held in nanoseconds. Round the times to microseconds."
+        raise column.fault(pa.array(is_far).take(days.indices), problem)
     offsets = pa.array(times.as_unit(unit).asi8, pa.duration(unit)).take(clocks.indices)
     values = pc.add_checked(pa.array(dates).take(days.indices), offsets)
     return values, reading + ", in UTC" * bool(is_zoned.true_count)

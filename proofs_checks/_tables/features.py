@@ -22,6 +22,7 @@ from proofs_checks._tables.numbers import LIKE_A_NUMBER, read_numbers
 
 _FIX = "Correct it, or empty it if it is missing. For categories, name the column in --categorical."
 _EXACT = 2**53
+_SAMPLE = 10_000
 
 
 def read_feature(
@@ -32,7 +33,7 @@ def read_feature(
         texts = as_texts(column)
         values, reading = _categories(texts if is_typed else _composed(trimmed(texts)))
     elif is_typed:
-        values, reading = _stored(column, file_mark)
+        values, reading = _stored(column)
     else:
         values, reading = _written(column, file_mark)
     if pa.types.is_floating(values.type):
@@ -45,7 +46,8 @@ def as_texts(column: Column) -> pa.Array:
     """The cells as text, with null for NaN."""
     cells = column.cells
     if pa.types.is_floating(cells.type):
-        cells = blanked(cells := cells.cast(pa.float64()), pc.is_nan(cells))
+        cells = cells.cast(pa.float64())
+        cells = blanked(cells, pc.is_nan(cells))
     try:
         return cells.cast(pa.large_string())
     except pa.ArrowException as error:
@@ -81,14 +83,13 @@ def _written(column: Column, file_mark: Callable[[], str]) -> tuple[pa.Array, st
 
 def _is_mostly(texts: pa.Array, pattern: str) -> bool:
     """Whether half the cells match, or half the distinct values, since one word may fill most."""
-    fits = matching(texts, pattern)
-    if not fits.true_count or fits.true_count >= fits.false_count:
-        return bool(fits.true_count)
-    fits = matching(texts.unique(), pattern)
-    return bool(fits.true_count >= fits.false_count)
+    filled = texts.drop_null()
+    sample = filled[:: len(filled) // _SAMPLE + 1]
+    fits = (matching(each, pattern) for each in (sample, sample.unique()))
+    return any(each.true_count >= max(each.false_count, 1) for each in fits)
 
 
-def _stored(column: Column, file_mark: Callable[[], str]) -> tuple[pa.Array, str]:
+def _stored(column: Column) -> tuple[pa.Array, str]:
     cells, kind = column.cells, column.cells.type
     if pa.types.is_floating(kind) or pa.types.is_null(kind):
         return cells.cast(pa.float64()), "numbers"

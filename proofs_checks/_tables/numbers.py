@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-import pandas as pd
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,12 +16,12 @@ _PREFIX = f"(?:[A-Z]{{0,2}}{_CURRENCY} ?)?"
 _SUFFIX = f"(?:[{_GAPS}]?(?:%|{_CURRENCY})|[{_GAPS}][A-Za-zµ°][A-Za-z/²³]{{0,7}})?"
 # Wider than what is read, so that (12) or 12kg gets a message and does not become a category.
 LIKE_A_NUMBER = (
-    rf"[(+\-\x{{2212}}]?{_PREFIX}-?[.,]?\p{{Nd}}[\p{{Nd}}.,{_GAPS}]*([eE][+-]?\d+)?{_SUFFIX}[)-]?"
-    r"|-?\d+[.,]\d+\pL{1,3}|[+-]?(?i:inf|infinity)"
+    rf"['(+\-\x{{2212}}]?{_PREFIX}-?[.,]?\p{{Nd}}[\p{{Nd}}.,{_GAPS}]*([eE][+-]?\d+)?{_SUFFIX}[)-]?"
+    r"|-?\d+[.,]\d+\pL{1,3}|[A-Z]{3} -?[\d.,]+[.,]\d+|[+-]?(?i:inf|infinity)"
 )
 _OTHER = {".": ",", ",": "."}
 _SPELLINGS = {
-    mark: rf"[+-]?((\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?|(?i:inf|infinity)"
+    mark: rf"[+-]?((\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d{{1,4}})?|(?i:inf|infinity)"
     rf"|[1-9]\d{{0,2}}([{other}{_GAPS}]\d{{3}})+([{mark}]\d*)?)"
     for mark, other in _OTHER.items()
 }
@@ -51,19 +51,19 @@ def read_numbers(
                 "Save the column without separators, or with four decimals.",
             )
     reading = "numbers with decimal commas" if mark == "," else "numbers"
-    if pc.match_substring_regex(texts, gap := f"[{_OTHER[mark]}{_GAPS}]").true_count:
+    gap = f"[{_OTHER[mark]}{_GAPS}]"
+    if pc.match_substring_regex(texts, gap).true_count:
         texts = pc.replace_substring_regex(texts, gap, "")
         reading += f" {'and' if mark == ',' else 'with'} thousands separators"
     if mark == ",":
         texts = pc.replace_substring(texts, ",", ".")
     if pc.match_substring_regex(texts, r"^[+-]?0\d").true_count:
         return None, "codes with leading zeros"
-    if unit == "%" and all_match(texts, r"[^a-zA-Z]*"):
-        # Dividing by 100 would round a second time.
-        hundredths = pc.utf8_replace_slice(texts, 1 << 30, 1 << 30, "e-2")
-        return _floats(column, hundredths), f"{reading}, from percentages"
     if unit == "%":
-        return pc.divide(_floats(column, texts), 100), f"{reading}, from percentages"
+        # Moving the exponent rounds once, and dividing by 100 would round again.
+        shifted = pc.replace_substring_regex(texts, r"^([^a-zA-Z]+)$", r"\1e-2")
+        scale = pc.if_else(pc.equal(shifted, texts), 100.0, 1.0)
+        return pc.divide(_floats(column, shifted), scale), f"{reading}, from percentages"
     reading += f", in {unit}" if unit else ""
     if not all_match(texts, r"[+-]?\d+(\.0*)?"):
         return _floats(column, texts), reading
@@ -107,8 +107,9 @@ def _without_unit(texts: pa.Array) -> tuple[pa.Array, str]:
 
 def _floats(column: Column, texts: pa.Array) -> pa.Array:
     values = texts.cast(pa.float64())
-    is_repeated = pd.Series(values.to_numpy(zero_copy_only=False)).duplicated(keep=False).to_numpy()
-    spellings = texts.filter(is_repeated).unique().drop_null()
+    ordered = np.sort(values.to_numpy(zero_copy_only=False))
+    repeats = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
+    spellings = texts.filter(pc.is_in(values, pa.array([*repeats, 0.0, -0.0]))).unique()
     if len(spellings) > pc.count_distinct(spellings.cast(pa.float64())).as_py():
         seen: dict[float, str] = {}
         for text in spellings.to_pylist():
