@@ -1,8 +1,10 @@
 """`bayesproof audit`: check a classifier named on the command line."""
 
 import os
+import warnings
 from contextlib import redirect_stdout
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich import box
@@ -11,9 +13,13 @@ from rich.table import Column, Table
 from proofs_checks._app import loading
 from proofs_checks._app.options import HtmlOption, JsonOption, LatexOption, SeedOption
 from proofs_checks._app.outputs import check_outputs, usage_errors, write_outputs
+from proofs_checks._app.table_inputs import CategoricalOption, IgnoreOption, show_loss, show_reading
 from proofs_checks._app.terminal import console, plain, progress_bar, show_report
 from proofs_checks._engine.results import Report
 from proofs_checks._notation.numbers import interval
+
+if TYPE_CHECKING:
+    from proofs_checks._tables.labelled import Labelled
 
 
 def audit_command(
@@ -29,6 +35,18 @@ def audit_command(
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="A parameter, as a literal or a word. Repeatable."),
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Check the contracts on this CSV, TSV or Parquet table, and not on random data.",
+        ),
+    ] = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of true classes in --data.")
+    ] = None,
+    ignore: IgnoreOption = None,
+    categorical: CategoricalOption = None,
     loss: Annotated[
         str | None,
         typer.Option(
@@ -70,15 +88,21 @@ def audit_command(
     from proofs_checks._app.study_inputs import read_distributions
 
     with usage_errors():
-        check_outputs(json, html, latex=latex)
+        check_outputs(json, html, latex=latex, source=data)
         parameters = loading.parse_parameters(param or ())
         counts = None if sizes is None else loading.read_sizes(sizes)
         options = {"loss": loading.read_loss(loss), "waive": _waivers(waive or []), "sizes": counts}
         options["distributions"] = read_distributions(distribution) if distribution else None
+        table = _read_table(data, label, ignore or [], categorical or [])
         subject = loading.build_classifier(classifier, loading.load_object(classifier), parameters)
+        if table:
+            options["data"] = table.X, table.y
+            _show_table(table, options["loss"], subject)
         # Some libraries print at every fit, and there are hundreds.
         with progress_bar("audit") as update, open(os.devnull, "w") as sink, redirect_stdout(sink):
             report = audit(subject, **options, max_excess=max_excess, rng=seed, progress=update)
+        if table:
+            _reject_refused(classifier, table, report)
         if parameters:
             _reject_unusable(classifier, parameters, report)
     try:
@@ -93,15 +117,63 @@ def audit_command(
     raise typer.Exit(0 if report.ok else 1)
 
 
+def _read_table(
+    path: Path | None, label: str | None, ignore: list[str], categorical: list[str]
+) -> "Labelled | None":
+    if path is None:
+        if label is not None or ignore or categorical:
+            raise ValueError("--label, --ignore and --categorical name columns. Give --data FILE.")
+        return None
+    if label is None:
+        raise ValueError("--data needs --label COLUMN, the column of true classes.")
+    from proofs_checks._tables.labelled import read_labelled
+
+    table = read_labelled(path, label, ignore=ignore, categorical=categorical)
+    if table.X.empty:
+        raise ValueError(f"{path} has no column left for a feature. Give at least one.")
+    return table
+
+
+def _show_table(table: "Labelled", loss: Any, classifier: Any) -> None:
+    from proofs_checks._audit.subject.costs import Costs
+    from proofs_checks._running.parallel import alone
+
+    show_reading(table.columns, table.notes)
+    if loss is not None:
+        # The classifier may list its classes, in an order that the loss then follows.
+        with alone(), warnings.catch_warnings(action="ignore"):  # the audit gives them
+            costs = Costs.read(loss, classifier, table.y)
+        show_loss(table.classes if costs.labels is None else costs.labels.tolist(), costs.loss)
+
+
+def _reject_refused(reference: str, table: "Labelled", report: Report) -> None:
+    """Most classifiers take only numbers, with none missing. That is no fault of theirs."""
+    from proofs_checks._tables.cells import listed
+
+    others = [name for name, kind in table.X.dtypes.items() if kind.kind not in "biuf"]
+    gapped = table.X.columns[table.X.isna().any()].tolist()
+    kinds = {"text or dates": others, "missing values": gapped}
+    found = [f"{kind} in {listed(names)}" for kind, names in kinds.items() if names]
+    if found and (refusal := _total_refusal(report)):
+        raise ValueError(
+            f"{reference} does not work with this table, which has {', and '.join(found)}. If "
+            "that is why, leave those columns out with --ignore, or audit a pipeline that encodes "
+            f"and imputes them, as file.py:name. {refusal}"
+        )
+
+
 def _reject_unusable(reference: str, parameters: dict[str, Any], report: Report) -> None:
     """Estimators check parameters only in `fit`, so a bad one shows as every problem refused."""
+    if refusal := _total_refusal(report):
+        raise ValueError(f"{reference} does not work with {loading.spell(parameters)}. {refusal}")
+
+
+def _total_refusal(report: Report) -> str:
+    """What the classifier raised, if it refused every problem."""
     if any(result.status in ("passed", "refuted") for result in report.results):
-        return
+        return ""
     outcomes = (result.evidence[0] for result in report.results)
-    if refusal := next((each for each in outcomes if each.scope.endswith("refused")), None):
-        raise ValueError(
-            f"{reference} does not work with {loading.spell(parameters)}. {refusal.detail}"
-        )
+    return next((each.detail for each in outcomes if each.scope.endswith("refused")), "")
 
 
 def _waivers(pairs: list[str]) -> dict[str, str]:
