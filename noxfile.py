@@ -16,10 +16,14 @@ AT_THE_LIBRARIES = [
     "tests/estimators/test_scikit_learn.py",
     "tests/estimators/test_scorer.py",
     "tests/estimators/test_weights.py",
+    "tests/proofs_checks/app/test_assess_command.py",
     "tests/proofs_checks/app/test_verify_command.py",
+    "tests/proofs_checks/assessment/test_inputs.py",
+    "tests/proofs_checks/assessment/test_results.py",
     "tests/proofs_checks/audit/test_data.py",
     "tests/proofs_checks/engine/test_prover.py",
     "tests/proofs_checks/study/test_backends.py",
+    "tests/proofs_checks/tables",
     "tests/released",
 ]
 # The quick tier: the files that check most in the least time.

@@ -12,7 +12,7 @@ from proofs_checks._tables.cells import Column, Sheet, listed, positions, quoted
 from proofs_checks._tables.features import as_texts, without_markers
 from proofs_checks._tables.labels import Classes
 from proofs_checks._tables.numbers import read_numbers
-from proofs_checks._tables.probabilities import first_fault
+from proofs_checks._tables.probabilities import complement, first_fault
 
 _PLAIN = {"p", "pr", "prob", "proba", "probs", "probability", "posterior", "score", "eta", "y"}
 _PLAIN |= {"pred", "predict", "predicted", "class", "label", "of", "is", "hat", "(", ")", "="}
@@ -75,7 +75,7 @@ def read_probabilities(
     table = table.clip(0, 1)
     found = dict(zip(labels, table.T, strict=True))
     ordered = sorted(classes.values.values())
-    return np.column_stack([found[x] if x in found else 1 - table[:, 0] for x in ordered])
+    return np.column_stack([found[x] if x in found else complement(table[:, 0]) for x in ordered])
 
 
 def _values(column: Column, file_mark: Callable[[], str]) -> NDArray[np.float64]:
