@@ -56,7 +56,7 @@ class Bracket:
     value: float | None = None
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Assessment:
     """The result of `assess`. A risk is a mean loss for each row.
 

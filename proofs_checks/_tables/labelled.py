@@ -12,8 +12,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from proofs_checks._notation.numbers import counted
 from proofs_checks._tables import posteriors
-from proofs_checks._tables.cells import MISSING_MARKERS, Sheet, listed, positions, quoted, trimmed
+from proofs_checks._tables.cells import (
+    MISSING_MARKERS,
+    Column,
+    Sheet,
+    listed,
+    positions,
+    quoted,
+    trimmed,
+)
 from proofs_checks._tables.features import read_feature, without_markers
 from proofs_checks._tables.files import open_sheet
 from proofs_checks._tables.labels import Classes
@@ -75,6 +84,7 @@ def read_labelled(
         decisions = known.read(sheet.column(decision_at), "decision")
         readings[decision_at] = "the class predicted"
     if proba:
+        _check_count(len(proba), values, labels, y)
         pairs = [_pair(text, sheet, known) for text in proba]
         places = [_claim(sheet, options, name, "--proba") for _, name in pairs]
         columns = [sheet.column(index) for index in places]
@@ -114,6 +124,17 @@ def _claim(sheet: Sheet, options: dict[int, str], name: str, option: str) -> int
             )
         options[index] = option
     return found[0]
+
+
+def _check_count(n_given: int, classes: list[Any], labels: Column, y: NDArray[Any]) -> None:
+    if n_given == len(classes) or (n_given, len(classes)) == (1, 2):
+        return
+    start = f"--proba names {counted(n_given, 'column')}, but there are {len(classes)} classes"
+    fix = "If the labels lack a class, list them all in --classes."
+    if n_given < len(classes):  # one of them may be a slip
+        row = int((y == pd.Series(y).value_counts().index[-1]).argmax())
+        fix = str(labels.fault(row, "is the rarest. Correct it, if it is no class."))
+    raise ValueError(f"{start}, {listed(classes)}. Give a column for each. {fix}")
 
 
 def _pair(text: str, sheet: Sheet, known: Classes) -> tuple[str | None, str]:

@@ -30,12 +30,6 @@ def split(text: str, sheet: Sheet) -> list[tuple[str | None, str]]:
 def owners(given: Sequence[str | None], names: list[str], classes: Classes) -> list[Any]:
     """The class of each column: as `given`, or as its name says, or else in sorted order."""
     ordered = sorted(classes.values.values())
-    if len(names) != len(ordered) and (len(names), len(ordered)) != (1, 2):
-        raise ValueError(
-            f"--proba names {listed(names)}, but there are {len(ordered)} classes, "
-            f"{listed(ordered)}. Give a column for each. If the labels lack a class, list them "
-            "all in --classes."
-        )
     found = {j: _named(text, classes) for j, text in enumerate(given) if text is not None}
     if len(set(found.values())) < len(found):
         raise ValueError(f"--proba gives a class twice: {listed(found.values())}. {_FIX}")

@@ -6,6 +6,7 @@ import re
 from base64 import b64decode
 from dataclasses import replace
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from proofs_checks import Assessment, assess
 from proofs_checks._assessment.record import Bracket
 from proofs_checks._pages import assessment_wording as wording
 from proofs_checks._pages.canvas import detached_axes
+from tests.released.test_released import assert_holds_all_of
 
 X, Y = theory.named("linear").sample(2_000, rng=0)
 P = X[:, 0]
@@ -38,6 +40,13 @@ def test_it_opens_as_it_was_stored(found):
     assert (data["schema"], data["n"], data["classes"]) == (1, 2_000, HOSTILE)
     assert set(data["risk"]) == {"value", "low", "high"}
     assert set(data["bayes_risk"]) == set(data["excess_risk"]) == {"low", "high"}
+
+
+def test_a_file_of_schema_1_opens_whole():
+    data = json.loads(Path(__file__).with_name("schema_1.json").read_text("utf-8"))
+    found = Assessment.from_dict(data)
+    assert_holds_all_of(found.to_dict(), data)
+    assert "Reliability" in found._repr_html_()
 
 
 @pytest.mark.parametrize(

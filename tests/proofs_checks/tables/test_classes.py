@@ -145,5 +145,10 @@ def test_faulty_probabilities_are_located(refused, row, proba, message):
     refused(f"Title\ny,u,v\na,0.5,0.5\n\nb,{row}\n", message, proba=proba)
 
 
+def test_a_stray_label_beside_probabilities_is_located(refused):
+    text = "y,p\nbad,0.1\ngood,0.9\ngood,0.8\ngoood,0.7\nbad,0.2\n"
+    refused(text, "Row 5, column 'y': 'goood' is the rarest", proba=["p"])
+
+
 def test_more_than_two_classes_need_a_column_each(refused):
     refused(scored("abc", ["u", "v"]), "but there are 3 classes", proba=["u", "v"])
