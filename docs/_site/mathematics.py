@@ -15,7 +15,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.writers.html5 import HTML5Translator
 
-_CONVERTER = LatexToMathML(fancy_error=False)
+_MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}  # SymPy's, for a double sum
+_CONVERTER = LatexToMathML(fancy_error=False, macros=_MACROS)
 # In some fonts the usual hat and bar are too small to tell apart.
 _LARGER_ACCENTS = {"\N{MODIFIER LETTER CIRCUMFLEX ACCENT}": "^", "\N{MACRON}": "\N{EN DASH}"}
 _SHORT = 40  # characters of LaTeX, up to which a formula stays on one line

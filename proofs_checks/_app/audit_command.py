@@ -3,6 +3,7 @@
 import os
 import warnings
 from contextlib import redirect_stdout
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -127,8 +128,12 @@ def _read_table(
     if label is None:
         raise ValueError("--data needs --label COLUMN, the column of true classes.")
     from proofs_checks._tables.labelled import read_labelled
+    from proofs_checks._tables.labels import LIST_THEM
 
-    table = read_labelled(path, label, ignore=ignore, categorical=categorical)
+    try:
+        table = read_labelled(path, label, ignore=ignore, categorical=categorical)
+    except ValueError as error:  # only assess has --classes
+        raise ValueError(str(error).replace(f", or {LIST_THEM}", ".")) from error
     if table.X.empty:
         raise ValueError(f"{path} has no column left for a feature. Give at least one.")
     return table
@@ -152,7 +157,8 @@ def _reject_refused(reference: str, table: "Labelled", report: Report) -> None:
 
     others = [name for name, kind in table.X.dtypes.items() if kind.kind not in "biuf"]
     gapped = table.X.columns[table.X.isna().any()].tolist()
-    kinds = {"text or dates": others, "missing values": gapped}
+    endless = table.X.columns[table.X.isin([inf, -inf]).any()].tolist()
+    kinds = {"text or dates": others, "missing values": gapped, "infinities": endless}
     found = [f"{kind} in {listed(names)}" for kind, names in kinds.items() if names]
     if found and (refusal := _total_refusal(report)):
         raise ValueError(

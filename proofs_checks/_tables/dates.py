@@ -14,6 +14,7 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = rf"(?i:{'|'.join(f'{name}|{name[:3]}' for name in _MONTHS.split())}|sept)\.?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+    r"|[0-3]\d-[0-3]\d-\d\d"
     rf"|\d\d?[- /]{_MONTH}[- /](?:\d\d)?\d\d|{_MONTH} \d\d?,? \d{{4}}"
 )
 _ZONE = r"(?:Z|UTC|[+-]\d\d(?::?\d\d)?)"
@@ -38,6 +39,9 @@ def read_dates(column: Column, texts: pa.Array, fix: str) -> tuple[pa.Array, str
         name: np.array([_day(x, formats) for x in days.dictionary.to_pylist()], "datetime64[us]")
         for name, formats in _ORDERS.items()
     }
+    fields = [re.split(r"\W+", each) for each in days.dictionary.to_pylist()]
+    if len({x[0] for x in fields}) > len({x[-1] for x in fields}):  # years vary less than days
+        del readings["dates, year first"]
     if all_match(days.dictionary, r"\d\d?\..*"):  # with dots, nobody writes the month first
         readings = {"dates, day first": readings["dates, day first"]}
     reading = min(readings, key=lambda name: np.isnat(readings[name]).sum())

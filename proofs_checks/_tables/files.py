@@ -35,7 +35,7 @@ def open_sheet(path: Path, label: str) -> Sheet:
 
 
 def _read_parquet(path: Path) -> Sheet:
-    advice = "Write the file again."
+    advice = "Write the file again, with plain types or as CSV."
     try:
         file = pq.ParquetFile(path)
     except (pa.ArrowException, OSError) as error:

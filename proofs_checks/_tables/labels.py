@@ -23,7 +23,8 @@ from proofs_checks._tables.features import as_texts
 from proofs_checks._tables.limits import check_class_count
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,3})?", re.ASCII)
-_LIST_THEM = "list every class in --classes."
+_COMMON = 5  # rows of a class. Where some class has fewer, one with a single row is no surprise.
+LIST_THEM = "list every class in --classes."
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Classes:
                 raise column.fault(
                     pc.equal(codes.indices, code),
                     f"is not among the classes, {listed(self.values.values())}. Correct it, or "
-                    + _LIST_THEM,
+                    + LIST_THEM,
                 )
             found.append(places[key])
         labels = list(self.values.values())
@@ -91,20 +92,31 @@ class Classes:
         for text, key in keys.items():
             if key in numbers and not key.lstrip("+-").isdigit():
                 problem = "is a measurement, and no class. Give a column of classes, or "
-                raise column.fault(pc.equal(texts, text), problem + _LIST_THEM)
+                raise column.fault(pc.equal(texts, text), problem + LIST_THEM)
         check_class_count(len(found := list(dict.fromkeys(keys.values()))), name)
         is_word = pc.is_in(texts, pa.array(words, texts.type))
-        check_spellings(column, pc.if_else(is_word, texts, None), _LIST_THEM)
+        check_spellings(column, pc.if_else(is_word, texts, None), LIST_THEM)
         strays = [text for text in words if keys[text] not in ("NA", "None")]
         if strays and len(numbers) > len(words):
             problem = "is a word among labels that are numbers. Correct it, or "
-            raise column.fault(pc.equal(texts, strays[0]), problem + _LIST_THEM)
+            raise column.fault(pc.equal(texts, strays[0]), problem + LIST_THEM)
+        _check_ends(column, texts)
         if len(found) < 2:
             raise ValueError(
                 f"{name} has only the class {quoted(found[0])}. Give rows of two or more, or "
-                + _LIST_THEM
+                + LIST_THEM
             )
         return found
+
+
+def _check_ends(column: Column, texts: pa.Array) -> None:
+    """A line of dashes, a row of units or a total would pass for a class of its own."""
+    counts = pc.value_counts(inner := texts[1:-1]).field("counts")
+    if len(counts) > 1 and pc.min(counts).as_py() >= _COMMON:
+        for index in (0, len(texts) - 1):
+            if not pc.equal(inner, texts[index]).true_count:
+                problem = "is a label only at an end of the table, like a heading or a total. "
+                raise column.fault(index, f"{problem}Delete the row, or {LIST_THEM}")
 
 
 def _filled(column: Column, noun: str) -> pa.Array:

@@ -34,8 +34,10 @@ def read_numbers(
 
     `file_mark` gives the decimal mark that the rest of the file shows, or "".
     """
-    texts, unit = _without_unit(texts)
+    texts, unit = _without_unit(written := texts)
     if not (marks := _marks(texts)):
+        if _are_codes(written.drop_null().unique()):
+            return None, "codes"
         fits = max((matching(texts, x) for x in _SPELLINGS.values()), key=lambda x: x.true_count)
         like = f" like {quoted(column.cells[first(fits)].as_py())}" if fits.true_count else ""
         raise column.fault(
@@ -80,7 +82,16 @@ def decimal_mark(columns: list[pa.Array], separator: str) -> str:
         # A quoted "1,234" may have come from either kind of spreadsheet.
         has_commas = any(matching(x, r"[^\pL]*\d,\d{3}\D*").true_count for x in columns)
         return "" if has_commas else "."
+    if separator == "," and "," in shown:  # a quoted "1,2" may be a list
+        return ""
     return shown.pop() if len(shown) == 1 else ""
+
+
+def _are_codes(distinct: pa.Array) -> bool:
+    """Whether all are like 1.2.3, or all like "1 Low" with a word for each number."""
+    if all_match(distinct, r"\d+ \pL+"):
+        return len(pc.utf8_ltrim(distinct, "0123456789").unique()) == len(distinct)
+    return all_match(distinct, r"\d+(\.\d+){2,}")
 
 
 def _marks(texts: pa.Array) -> list[str]:

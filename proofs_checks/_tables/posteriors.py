@@ -16,7 +16,8 @@ from proofs_checks._tables.probabilities import complement, first_fault
 
 _PLAIN = {"p", "pr", "prob", "proba", "probs", "probability", "posterior", "score", "eta", "y"}
 _PLAIN |= {"pred", "predict", "predicted", "class", "label", "of", "is", "hat", "(", ")", "="}
-_NEGATIONS = {"not", "non", "no", "neg", "negative", "false"}
+_NEGATIONS = {"not", "non", "no", "n", "neg", "negative", "false", "f"}
+_AFFIRMATIONS = {"1", "yes", "y", "pos", "positive", "true", "t"}
 _FIX = "Give each as --proba CLASS=COLUMN."
 
 
@@ -36,18 +37,27 @@ def owners(given: Sequence[str | None], names: list[str], classes: Classes) -> l
     bare = {j: _words(name) for j, name in enumerate(names) if j not in found}
     left = [label for label in ordered if label not in found.values()]
     said = {j: _mention(words, classes) for j, words in bare.items()}
+    # The sign in p-1, or in R's X.1, may be a minus or only a joint.
+    signed = {j for j in bare if re.search(r"[^\W_][-.][1-9]", names[j])}
+    signed = signed if any(str(label).startswith("-") for label in ordered) else set()
     plain = {j: label for j, (label, rest) in said.items() if label in left and rest <= _PLAIN}
-    if len(set(plain.values())) == len(bare):
+    if len(set(plain.values())) == len(bare) and not signed:
         return [(found | plain)[j] for j in range(len(names))]
     numbers = [int(words[-1]) for words in bare.values() if words and words[-1].isdecimal()]
     is_misnumbered = numbers != sorted(numbers) or (numbers == [0] and len(names) == 1)
     for j, default in zip(bare, left[-len(bare) :], strict=True):
         label, rest = said[j]
         is_negated = rest & _NEGATIONS and (len(names) == 1 or default == ordered[-1])
-        if label not in (None, default) or is_negated or is_misnumbered:
+        is_unclear = j in signed or (label is None and not _is_neutral(rest, ordered, len(names)))
+        if (
+            label not in (None, default)
+            or is_negated
+            or is_misnumbered
+            or (is_unclear and left[1:])
+        ):
             raise ValueError(
                 f"In the order of the classes, {listed(ordered)}, the column {quoted(names[j])} "
-                f"would be the probability of {quoted(default)}, but the names suggest otherwise. "
+                f"would be the probability of {quoted(default)}, but the names may mean otherwise. "
                 + _FIX
             )
         found[j] = default
@@ -102,20 +112,26 @@ def _words(name: str) -> list[str]:
 def _mention(words: list[str], classes: Classes) -> tuple[Any, set[str]]:
     """The class that a name holds, or None, and the other words of the name."""
     spelt = [(_words(key), label) for key, label in classes.values.items()]
-    # Of "spam" and "not spam" the longer is meant, and of "p" and "e" in p_e the later.
+    # Of "spam" and "not spam" the longer is meant. The p that starts p_edible is no class.
     hits = [
         (len(own), start, label)
         for own, label in spelt
         for start in range(len(words))
-        if own and words[start : start + len(own)] == own
+        if own and words[start : start + len(own)] == own and (start or {*own} - _PLAIN)
     ]
-    if hits:
-        length, start, label = max(hits)
-        return label, {*words[:start], *words[start + length :]}
-    for word in (each for each in words if each.isalpha() and each not in _PLAIN):
-        # An abbreviation such as p_mal, or a name run together such as pbad, is only a hint.
-        texts = {"".join(own): label for own, label in spelt}
-        hints = [k for x, k in texts.items() if x.startswith(word) or (x[2:] and x in word)]
-        if len(hints) == 1:
-            return hints[0], set(words)
-    return None, set(words)
+    if not hits:
+        return None, set(words)
+    length, start, label = max(hits)
+    return label, {*words[:start], *words[start + length :]}
+
+
+def _is_neutral(words: set[str], ordered: list[Any], n_columns: int) -> bool:
+    """Whether a name that holds no class cannot stand for one, as p_female can for F."""
+    others, texts = words - _PLAIN, [str(label).casefold() for label in ordered]
+    is_event = (
+        len(texts) == 2 and texts[0] in {"0", "-1", *_NEGATIONS} and texts[1] in _AFFIRMATIONS
+    )
+    if is_event and (n_columns == 1 or others <= _NEGATIONS | _AFFIRMATIONS):
+        return True  # one column, such as p_churn, is that of the event
+    is_numbered = any(isinstance(x, str) and re.search(r"\d", x) for x in ordered)
+    return all(word.isdecimal() and not is_numbered for word in others)

@@ -74,6 +74,20 @@ def test_a_failure_has_a_script_with_the_files_columns(folder):
     assert variables["X"].columns.tolist() == ["amount", "age", "town", "day"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("inf,a\ninf,b\n-inf,a\n-inf,b\n", "which has infinities in 'x'"),
+        ("1,a\n2,A\n3,a\n", "Spell them alike."),  # and no word of --classes, which audit lacks
+    ],
+)
+def test_a_fault_of_the_table_is_not_the_classifiers(folder, rows, message):
+    (folder / "odd.csv").write_text("x,y\n" + rows)
+    code, output = run(BAYES, "--data", "odd.csv", "--label", "y")
+    assert code == 2
+    assert message in output
+
+
 @pytest.mark.filterwarnings("ignore:loss is read in the order")
 @pytest.mark.parametrize(
     ("classes", "shown"),

@@ -48,6 +48,8 @@ def file_of(cells, separator=","):
         (["038.9", "38.9"], None, "2 categories (codes with leading zeros)"),
         ([str(2**64), str(2**64 + 1)], None, "2 categories (integers too long for 64 bits)"),
         (["Up", "Jaws", "1984"], None, "3 categories (some of them numbers)"),
+        (["1.2.3", "10.0.0.1"], None, "2 categories (codes)"),
+        (["1 Low", "2 High", "1 Low"], None, "2 categories (codes)"),
         (["0x10", "A11", "18-25"], None, "3 categories"),
     ],
 )
@@ -69,6 +71,8 @@ def test_long_integers_beside_a_gap_stay_apart(read):
         (["2024-01-02", "2024/1/3", "NA"], ["2024-01-02", "2024-01-03", "NaT"], "dates, 1 missing"),
         (["01/02/2024", "31/01/2024"], ["2024-02-01", "2024-01-31"], "dates, day first"),
         (["1/2/24", "1/31/24"], ["2024-01-02", "2024-01-31"], "dates, month first"),
+        (["31/01/24", "30/01/24"], ["2024-01-31", "2024-01-30"], "dates, day first"),
+        (["31-01-68", "30-01-69"], ["2068-01-31", "1969-01-30"], "dates, day first"),
         (["01.02.24", "03.02.2024"], ["2024-02-01", "2024-02-03"], "dates, day first"),
         (["2-Jan-24", "March 3, 2024"], ["2024-01-02", "2024-03-03"], "dates"),
         (["9999-12-31", "1500-01-01"], None, "dates"),
@@ -110,7 +114,9 @@ def test_dates(read, cells, values, reading):
         ([2**53, 2**53 + 1, 0.5], "Row 3, column 'x': '9007199254740993' differs from"),
         (["0.0", "1e-999"], "by less than a float can hold"),
         (["01/01/2024", "01/02/2024"], "Row 3, column 'x': '01/02/2024' does not show which"),
-        (["31/01/24", "30/01/24"], "does not show which number is the day"),
+        (["5 kg", "6 kg", "7 lb"], "Row 4, column 'x': '7 lb' is not a number like '5 kg'"),
+        (["1.5", "2.5", "1.2.3"], "Row 4, column 'x': '1.2.3' is not a number"),
+        (["24/01/31", "24/01/30"], "does not show which number is the day"),
         (["31/01/2024", "30/01/2024", "01/31/2024"], "Row 4, column 'x': '01/31/2024' is not a"),
         (["2024-02-28", "2024-02-30"], "Row 3, column 'x': '2024-02-30' is not a day"),
         (["2024-02-28", "soon"], "Row 3, column 'x': 'soon' is not a date"),
@@ -136,6 +142,7 @@ def test_other_columns_settle_the_decimal_mark(read, refused):
     assert read("x;z;y\n1.234;0.5;a\n5;1;b\n").X["x"].tolist() == [1.234, 5]
     assert read("x;z;y\n1,234;0,5;a\n5;1;b\n").X["x"].tolist() == [1.234, 5]
     refused("x;z;y\n1.234;0,5;a\n5;1;b\n", "may have decimals", ignore=["z"])
+    refused('x,z,y\n1.234,"1,2",a\n5,1,b\n', "may have decimals")
     refused("x;z;w;y\n1.234;0,5;0.5;a\n5;1;1;b\n", "may have decimals")
 
 

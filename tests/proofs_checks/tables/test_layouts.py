@@ -23,6 +23,9 @@ SAVED = {
     "title": "Loans, by town, of 2024, all\n\n" + CLEAN,
     "padded title": "Loans,,\n,,\n" + CLEAN,
     "title that names the label": "y\nTarget,y,\n" + CLEAN,
+    "title as wide as the table": "Loans,of,2024\n" + CLEAN,
+    "title with another separator": "Target,y\n" + CLEAN.replace(",", "\t"),
+    "index that repeats": ",size,town,y\n0,1.5,Köln,bad\n1,-2.25,Bonn,good\n0,1000,,good\n",
     "title on two lines": '"Loans\nof 2024"\n' + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n  \n,,\n,\n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
@@ -89,6 +92,12 @@ def test_the_reading_says_what_was_done(read):
         ("x,y\n\n", "has column names but no rows"),
         ("x;yy\n1;a\n", "the file's columns are 'x', 'yy'. Did you mean 'yy'?"),
         ("y\nt;label\nu;a\nv;b\n", "Row 2, column 2: 'label' is in a column with no name"),
+        ("t,y,,\nu,a,,\nv,y,w,z\nv,a,,\n", "Row 3, column 3: 'w' is in a column with no name"),
+        ("t,c\nu,n\nv,y\nw,n\nz,m\n", "the table seems to start at row 1, with the columns 't'"),
+        ("t,c\nu,y\nv,n\nw,y\n", "Row 2 has 'y', but the table seems to start at row 1"),
+        ('"x"\t"y"\n"1"\t5\t"a"\n"2"\t6\t"b"\n', "as from R, start the header with '\\t'"),
+        (",y\nu,a\nu,b\nv,a\n", "Row 2, column 1: 'u' is in a column with no name"),
+        ('"x" "y"\n1 a\n2 b\n', "Row 1 has only spaces between its names"),
         ("x,x,y\n1,2,a\n3,4,b\n", "Columns 1 and 2 are named 'x' and 'x'"),
         ("y,y\na,b\nb,a\n", "Columns 1 and 2 are named 'y' and 'y'"),
     ],
@@ -110,6 +119,8 @@ def test_one_column_is_a_table(read):
 
 def test_a_column_may_be_named_like_a_class_or_by_its_position(read):
     assert read("x,spam\n1,spam\n2,ham\n3,spam\n", "spam").y.tolist() == ["spam", "ham", "spam"]
+    assert read("x,y\n1,y\n2,n\n").y.tolist() == ["y", "n"]
+    assert read('y,tags\na,"u;y;v"\nb,"u;y;w"\nb,"u;v;w"\n').y.tolist() == ["a", "b", "b"]
     assert read("0,1,2\n0,5,6\n1,7,8\n", "0").y.tolist() == [0, 1]
 
 
@@ -134,7 +145,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_rows_are_counted_across_blocks(monkeypatch, read, refused):
-    monkeypatch.setattr(delimited, "_BLOCK", 1000)
+    monkeypatch.setattr(delimited, "BLOCK", 1000)
     contents = "t,x,y\r\n" + '"u\r\nv",1,a\r\n \r\nw,2,b\r\n\r\n' * 500
     assert read(contents).X["x"].tolist() == [1, 2] * 500
     refused(contents + "w,oops,a", "Row 2002, column 'x'")
