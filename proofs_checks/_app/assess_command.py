@@ -61,6 +61,7 @@ def assess_command(
     """
     # Imported here, so that the other commands start quickly.
     import pandas as pd
+    import pyarrow as pa
 
     from proofs_checks._measuring.arguments import loss_array
     from proofs_checks._tables.labelled import read_labelled
@@ -77,6 +78,7 @@ def assess_command(
             categorical=categorical or (),
             classes=None if classes is None else [each.strip() for each in classes.split(",")],
         )
+        pa.default_memory_pool().release_unused()  # the text, which is twice the file's size
         costs = loss_array(matrix, len(table.classes))
         # The reader has settled that these are categories, even if they look like numbers.
         texts = {name: "category" for name, kind in table.X.dtypes.items() if kind.kind == "O"}
