@@ -7,7 +7,9 @@ from scipy.stats import binomtest
 
 import theory
 from proofs_checks import assess
+from proofs_checks._assessment import brackets
 from proofs_checks._assessment.bounding import share_out
+from proofs_checks._engine.confidence import _LOG_WEIGHTS, _STAKES
 
 X, Y = theory.named("linear").sample(1_000, rng=0)
 P = X[:, 0]
@@ -18,6 +20,21 @@ P = X[:, 0]
 def test_the_limits_share_one_chance_of_error(has_model, abstains):
     shares = share_out(0.05, has_model=has_model, abstains=abstains)
     assert sum(shares.values()) == pytest.approx(0.05)
+
+
+def test_each_betting_limit_spends_its_own_chance_and_no_more():
+    """These limits have slack, so counting their misses would not show a doubled alpha."""
+    loss, values = np.array([[0, 4.0], [1, 0]]), np.array([0, 1, 1, 4.0] * 25)
+    low, high = brackets.mean_limits(values, loss, 0.02)
+    bets = [
+        (4 - values, 4 - brackets.ceiling(values, loss, 0.01)),
+        (4 + values, 4 + brackets.least_saving(values, loss, 0.01)),
+        (values, low),
+        (4 - values, 4 - high),
+    ]
+    for gains, mean in bets:
+        wealths = [np.prod(1 + stake * (gains / mean - 1)) for stake in _STAKES]
+        assert np.exp(_LOG_WEIGHTS) @ wealths == pytest.approx(100, rel=1e-5)
 
 
 def test_an_error_rate_has_clopper_and_pearsons_interval():
