@@ -39,9 +39,6 @@ def read_dates(column: Column, texts: pa.Array, fix: str) -> tuple[pa.Array, str
         name: np.array([_day(x, formats) for x in days.dictionary.to_pylist()], "datetime64[us]")
         for name, formats in _ORDERS.items()
     }
-    fields = [re.split(r"\W+", each) for each in days.dictionary.to_pylist()]
-    if len({x[0] for x in fields}) > len({x[-1] for x in fields}):  # years vary less than days
-        del readings["dates, year first"]
     if all_match(days.dictionary, r"\d\d?\..*"):  # with dots, nobody writes the month first
         readings = {"dates, day first": readings["dates, day first"]}
     reading = min(readings, key=lambda name: np.isnat(readings[name]).sum())
