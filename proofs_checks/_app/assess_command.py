@@ -78,7 +78,7 @@ def assess_command(
             categorical=categorical or (),
             classes=None if classes is None else [each.strip() for each in classes.split(",")],
         )
-        pa.default_memory_pool().release_unused()  # the text, which is twice the file's size
+        pa.default_memory_pool().release_unused()  # or PyArrow keeps the room of the file's text
         costs = loss_array(matrix, len(table.classes))
         # The reader has settled that these are categories, even if they look like numbers.
         texts = {name: "category" for name, kind in table.X.dtypes.items() if kind.kind == "O"}

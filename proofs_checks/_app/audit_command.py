@@ -155,12 +155,13 @@ def _reject_refused(reference: str, table: "Labelled", report: Report) -> None:
     """Most classifiers take only numbers, with none missing. That is no fault of theirs."""
     from proofs_checks._tables.cells import listed
 
+    if not (refusal := _total_refusal(report)):
+        return
     others = [name for name, kind in table.X.dtypes.items() if kind.kind not in "biuf"]
     gapped = table.X.columns[table.X.isna().any()].tolist()
     endless = table.X.columns[table.X.isin([inf, -inf]).any()].tolist()
     kinds = {"text or dates": others, "missing values": gapped, "infinities": endless}
-    found = [f"{kind} in {listed(names)}" for kind, names in kinds.items() if names]
-    if found and (refusal := _total_refusal(report)):
+    if found := [f"{kind} in {listed(names)}" for kind, names in kinds.items() if names]:
         raise ValueError(
             f"{reference} does not work with this table, which has {', and '.join(found)}. If "
             "that is why, leave those columns out with --ignore, or audit a pipeline that encodes "

@@ -10,7 +10,6 @@ from statistics import median_high
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from proofs_checks._tables.cells import (
     Sheet,
@@ -92,8 +91,8 @@ def _check_above(head: list[list[str]], header: int, label: str) -> None:
         )
 
 
-def _usual_width(records: list[list[str]]) -> int:
-    counts = Counter(len(record) for record in records if any(record))
+def _usual_width(rows: list[list[str]]) -> int:
+    counts = Counter(len(cells) for cells in rows if any(cells))
     return max(counts, key=counts.__getitem__, default=0)
 
 

@@ -38,8 +38,8 @@ def owners(given: Sequence[str | None], names: list[str], classes: Classes) -> l
     left = [label for label in ordered if label not in found.values()]
     said = {j: _mention(words, classes) for j, words in bare.items()}
     # The sign in p-1, or in R's X.1, may be a minus or only a joint.
-    signed = {j for j in bare if re.search(r"[^\W_][-.][1-9]", names[j])}
-    signed = signed if any(str(label).startswith("-") for label in ordered) else set()
+    has_minus = any(str(label).startswith("-") for label in ordered)
+    signed = {j for j in bare if has_minus and re.search(r"[^\W_][-.][1-9]", names[j])}
     plain = {j: label for j, (label, rest) in said.items() if label in left and rest <= _PLAIN}
     if len(set(plain.values())) == len(bare) and not signed:
         return [(found | plain)[j] for j in range(len(names))]

@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from proofs_checks._notation.numbers import counted
-from proofs_checks._tables.cells import (
-    quoted,
-)
+from proofs_checks._tables.cells import quoted
 
 BLOCK = 1 << 22
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
