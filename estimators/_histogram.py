@@ -14,6 +14,7 @@ from ._decision import frequencies
 from ._grid import MAX_BINS, Grid, automatic_bins, read_intervals
 from ._labels import encode_labels, join_classes, named_classes, positions, sorted_classes
 from ._validation import (
+    are_counts,
     check_features,
     check_n_jobs,
     check_option,
@@ -315,7 +316,7 @@ class HistogramClassifier(FrequencyRule):
 
     def _set_grid(self, X: np.ndarray, weights: np.ndarray | None) -> None:
         n_bins = check_size(self.n_bins, "n_bins")
-        if n_bins is None:
+        if isinstance(n_bins, str):
             n_bins = automatic_bins(_sample_size(len(X), weights), X.shape[1])
         if n_bins > MAX_BINS:
             raise ValueError(f"n_bins is {n_bins}. Give at most 10**15.")
@@ -349,7 +350,4 @@ class HistogramClassifier(FrequencyRule):
 
 
 def _sample_size(n_rows: int, weights: np.ndarray | None) -> int:
-    """Whole weights count as repeated rows. Others, often scaled to total 1, say nothing of n."""
-    if weights is None or weights.max() >= 2**53 or (weights != np.floor(weights)).any():
-        return n_rows
-    return int(weights.sum())
+    return int(weights.sum()) if weights is not None and are_counts(weights) else n_rows

@@ -118,7 +118,7 @@ class KNNClassifier(FrequencyRule):
             classes, codes = encode_labels(y, len(points), self.classes, self.n_jobs)
             self._set_classes(classes, self.classes, y)
             self._n_rows = len(points)
-            self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if k is None else k
+            self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if isinstance(k, str) else k
             self._check_enough_rows(self.n_neighbors_)
             _warn_of_underflow(points)
             # A scan's time grows with the rows, and a tree's doubles with each feature.

@@ -48,12 +48,12 @@ def check_option(value: Any, name: str, options: tuple[str, str]) -> None:
         raise ValueError(f"{name} is {value!r}. Give {options[0]!r} or {options[1]!r}.")
 
 
-def check_size(value: Any, name: str) -> int | None:
-    """A positive integer, or None for "auto"."""
-    if isinstance(value, str) and value == "auto":
-        return None
+def check_size(value: Any, name: str) -> int | str:
+    """A positive integer, "auto" or "loo"."""
+    if isinstance(value, str) and value in ("auto", "loo"):
+        return value
     if not is_whole(value) or value < 1:
-        raise ValueError(f"{name} is {value!r}. Give an integer of at least 1, or 'auto'.")
+        raise ValueError(f"{name} is {value!r}. Give an integer of at least 1, 'auto' or 'loo'.")
     return int(value)
 
 
@@ -148,6 +148,11 @@ def check_weights(
     if not allow_all_zero and not weights.any():
         raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
     return weights
+
+
+def are_counts(weights: np.ndarray) -> bool:
+    """Whole weights count as repeated rows. Others, often scaled to total 1, say nothing of n."""
+    return bool(weights.max() < 2**53 and (weights == np.floor(weights)).all())
 
 
 def drop_weightless(
