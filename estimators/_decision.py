@@ -46,6 +46,11 @@ class Decision:
             decisions[doubtful] = self._argmin(exact @ costs)[groups]
         return decisions
 
+    def within(self, eta: np.ndarray, error: float) -> tuple[np.ndarray, np.ndarray]:
+        """Decisions from estimates whose errors total at most this, and the rows left in doubt."""
+        costs = 1 - np.eye(eta.shape[1]) if self.loss is None else _whole_costs(self.loss)
+        return self._in_floats(eta, (costs / max(costs.max(), 1)).astype(np.float64), error)
+
     def expected_loss(self, eta: np.ndarray) -> np.ndarray:
         """`eta @ loss` in floats."""
         loss = 1 - np.eye(eta.shape[1]) if self.loss is None else self.loss.astype(np.float64)
@@ -60,13 +65,15 @@ class Decision:
             return risks.argmin(axis=1)
         return risks.shape[1] - 1 - risks[:, ::-1].argmin(axis=1)
 
-    def _in_floats(self, votes: np.ndarray, costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _in_floats(
+        self, votes: np.ndarray, costs: np.ndarray, error: float = _TINY
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Decisions under costs in [0, 1], and the rows where rounding could have changed one."""
         with np.errstate(over="ignore", invalid="ignore"):
             risks = votes @ costs
             decisions = self._argmin(risks)
             # Twice the error bound of a dot product whose factors were each rounded once.
-            reach = 2 * (len(costs) + 3) * _EPSILON * (np.abs(votes) @ np.ones(len(costs))) + _TINY
+            reach = 2 * (len(costs) + 3) * _EPSILON * (np.abs(votes) @ np.ones(len(costs))) + error
             least = risks[np.arange(len(risks)), decisions]
             beaten = np.count_nonzero(risks > (least + reach)[:, None], axis=1)
         return decisions, np.flatnonzero(beaten != len(costs) - 1)
@@ -81,7 +88,9 @@ def _whole_costs(loss: np.ndarray) -> np.ndarray:
 
 
 def frequencies(votes: np.ndarray) -> np.ndarray:
-    """Whole votes over their totals along the last axis, each rounded once."""
+    """Votes over their totals along the last axis, each rounded once if they are exact."""
+    if votes.dtype.kind == "f":  # BLAS would round a row differently in each batch.
+        return votes / votes.sum(axis=-1, keepdims=True)
     totals = (votes @ np.ones(votes.shape[-1], votes.dtype))[..., None]
     if votes.dtype != object and totals.max() > 2**53:
         votes, totals = votes.astype(object), totals.astype(object)

@@ -11,19 +11,21 @@ from numpy.typing import ArrayLike
 
 from ._base import FrequencyRule
 from ._decision import frequencies
+from ._foreign_options import check_metric, check_vote_weights, refuse_foreign, refusing_foreign
 from ._labels import encode_labels
-from ._screen import Screen
-from ._tree import Tree
+from ._leave_one_out import choose
+from ._polling import decide, leave_one_out_risks, refuse_overflow
+from ._training_rows import TrainingRows
 from ._validation import (
     as_doubles,
     check_features,
     check_finite,
     check_n_jobs,
     check_size,
+    check_weights,
     is_whole,
 )
 
-_SCREEN_FEATURES, _SCREEN_ROWS = 8, 256
 # The square of anything smaller is not a normal double.
 _LEAST_SPREAD = 2.0**-511
 
@@ -31,13 +33,20 @@ _LEAST_SPREAD = 2.0**-511
 class KNNClassifier(FrequencyRule):
     """Estimate the posterior by the class frequencies among the k nearest training points.
 
-    A distance is the float64 sum of squared differences, added in the order of the features.
-    Points tied at the k-th distance share the remaining votes equally, so row order never matters.
+    A distance is computed in float64, in the order of the features. Points tied at the k-th
+    distance share the remaining votes equally, so row order never matters.
 
     Parameters
     ----------
-    n_neighbors : int or "auto", default="auto"
-        k, at most the number of training rows. "auto" is ceil(sqrt(n)).
+    n_neighbors : int, "auto" or "loo", default="auto"
+        k, at most the number of training rows n. "auto" is ceil(sqrt(n)). "loo" is the power of
+        two with the least leave-one-out loss under `loss`, and of equal ones the greatest. It
+        tries those below n, up to 256 or 4 floor(sqrt(n)), whichever is more.
+    weights : {"uniform", "distance"}, default="uniform"
+        With "distance" each vote is divided by its distance, and if any neighbour is at distance
+        0, only those vote.
+    metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
+        The root of the sum of squared differences, the sum of absolute ones, or the greatest.
     n_jobs : int, default=None
         The number of threads, counted as in joblib. The result does not depend on it.
     classes : sequence, default=None
@@ -54,6 +63,8 @@ class KNNClassifier(FrequencyRule):
         The labels, sorted.
     n_neighbors_ : int
         The k in use.
+    loo_risks_ : dict
+        Only after "loo": the leave-one-out mean loss of each k that was tried.
 
     References
     ----------
@@ -69,22 +80,47 @@ class KNNClassifier(FrequencyRule):
     array([[0.75, 0.25]])
     """
 
+    # What a model lacks if it was pickled before these existed.
+    weights, metric, _metric = "uniform", "euclidean", "euclidean"
+    _rows: TrainingRows | None = None
+
+    @refusing_foreign
     def __init__(
         self,
         n_neighbors: int | str = "auto",
         *,
+        weights: str = "uniform",
+        metric: str = "euclidean",
         n_jobs: int | None = None,
         classes: Any = None,
         loss: Any = None,
         ties: str = "last",
     ) -> None:
         self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.metric = metric
         self.n_jobs = n_jobs
         self.classes = classes
         self.loss = loss
         self.ties = ties
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters, as for any estimator of scikit-learn.
+
+        Parameters
+        ----------
+        **params : dict
+            The new values, by name.
+
+        Returns
+        -------
+        self : object
+            The classifier.
+        """
+        refuse_foreign(params, ValueError)
+        return super().set_params(**params)
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Store a copy of the training points, indexed for the search.
 
         Parameters
@@ -93,6 +129,10 @@ class KNNClassifier(FrequencyRule):
             The training points. Every value must be finite.
         y : array-like of shape (n_rows,)
             Their labels, of any one type that can be sorted.
+        sample_weight : array-like of shape (n_rows,), optional
+            Non-negative weights. The neighbours are the nearest rows that together weigh k. A
+            whole weight repeats its row, and zero drops it. Unless all are whole, the positive
+            weights are scaled to average 1.
 
         Returns
         -------
@@ -112,19 +152,22 @@ class KNNClassifier(FrequencyRule):
         """
         k = check_size(self.n_neighbors, "n_neighbors")
         check_n_jobs(self.n_jobs)
+        check_vote_weights(self.weights)
+        check_metric(self.metric)
         with self._all_or_nothing():
-            points = as_doubles(check_features(self, X, reset=True))
+            points = np.array(check_features(self, X, reset=True), np.float64, order="C")
             check_finite(points)
             classes, codes = encode_labels(y, len(points), self.classes, self.n_jobs)
             self._set_classes(classes, self.classes, y)
-            self._n_rows = len(points)
-            self.n_neighbors_ = math.isqrt(len(points) - 1) + 1 if isinstance(k, str) else k
-            self._check_enough_rows(self.n_neighbors_)
-            _warn_of_underflow(points)
-            # A scan's time grows with the rows, and a tree's doubles with each feature.
-            n, d = points.shape
-            screened = d >= _SCREEN_FEATURES and _SCREEN_ROWS <= n <= _SCREEN_ROWS << d
-            self._search = (Screen if screened else Tree)(points, codes, len(classes))
+            weights = check_weights(sample_weight, len(points))
+            self._rows = rows = TrainingRows(
+                points, codes.copy(), len(classes), weights, self.metric
+            )
+            self._n_rows, self._metric = rows.size, self.metric
+            if self.metric == "euclidean":
+                _warn_of_underflow(points)
+            self._search = rows.voters(self.weights == "distance", self.n_jobs)
+            self._set_k(k)
         return self
 
     def eta_hat(self, X: ArrayLike) -> np.ndarray:
@@ -188,21 +231,83 @@ class KNNClassifier(FrequencyRule):
         eta = frequencies(self._votes(X, rising))
         return eta if rising == ks else eta[np.searchsorted(rising, ks)]
 
+    def kneighbors(
+        self,
+        X: ArrayLike | None = None,
+        n_neighbors: int | None = None,
+        return_distance: bool = True,
+    ) -> tuple[np.ndarray, np.ndarray] | np.ndarray:
+        """Find the training rows nearest to each point.
+
+        Rows at equal distances come in the order of the training data, so a tie at the k-th
+        distance is cut, where the votes share it. A row is listed once whatever its weight, and
+        never if that is zero.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features), optional
+            The points. By default the training rows, and then none is its own neighbour.
+        n_neighbors : int, optional
+            How many rows to list. By default, `n_neighbors_`.
+        return_distance : bool, default=True
+            Whether to return the distances too.
+
+        Returns
+        -------
+        distances : ndarray of shape (n_rows, n_neighbors)
+            The distances, the least first. Only if `return_distance`.
+        indices : ndarray of shape (n_rows, n_neighbors)
+            The positions of those rows in the training data.
+
+        Raises
+        ------
+        ValueError
+            If `X` is invalid, or there are too few rows to list.
+
+        Examples
+        --------
+        >>> KNNClassifier(2).fit([[0], [1], [4]], [0, 1, 1]).kneighbors([[3]])
+        (array([[1., 2.]]), array([[2, 1]]))
+        """
+        self._check_fitted()
+        if self._rows is None:
+            raise ValueError("This model was stored without its row numbers. Fit it again.")
+        k = self.n_neighbors_ if n_neighbors is None else n_neighbors
+        queries = None if X is None else self._queries(X)
+        distances, indices = self._rows.nearest(queries, k, self.n_jobs)
+        return (distances, indices) if return_distance else indices
+
+    def _set_k(self, k: int | str) -> None:
+        self.__dict__.pop("loo_risks_", None)
+        if k == "loo":
+            if self._n_rows < 2:
+                raise ValueError("n_neighbors is 'loo', but n_samples = 1. Give at least 2 rows.")
+            k, self.loo_risks_ = choose(
+                leave_one_out_risks(
+                    self._search, self._n_rows, self._decision, self.metric, self.n_jobs
+                )
+            )
+        self.n_neighbors_ = math.isqrt(self._n_rows - 1) + 1 if isinstance(k, str) else k
+        self._check_enough_rows(self.n_neighbors_)
+
     def _decide(self, X: ArrayLike) -> np.ndarray:
-        return self._decision(self._votes(X, [self.n_neighbors_])[0])
+        ks = [self.n_neighbors_]
+
+        def again(some: np.ndarray, **exact: bool) -> np.ndarray:
+            return self._search.votes(self._queries(X)[some], np.array(ks), self.n_jobs, **exact)
+
+        return decide(self._search, self._decision, self._votes(X, ks)[0], again)
 
     def _votes(self, X: ArrayLike, ks: list[int]) -> np.ndarray:
-        """Whole numbers in proportion to the votes, of shape (len(ks), n_rows, n_classes)."""
+        """Numbers in proportion to the votes, of shape (len(ks), n_rows, n_classes)."""
+        votes = self._search.votes(self._queries(X), np.array(ks, np.int64), self.n_jobs)
+        refuse_overflow(votes[-1, :, 0] < 0, self._metric)
+        return votes
+
+    def _queries(self, X: ArrayLike) -> np.ndarray:
         queries = as_doubles(self._check_queries(X))
         check_finite(queries)
-        votes = self._search.votes(queries, np.array(ks, np.int64), self.n_jobs)
-        overflowed = votes[-1, :, 0] < 0
-        if overflowed.any():
-            raise ValueError(
-                f"The squared distance from row {overflowed.argmax()} of X to its neighbours "
-                "overflows float64. Scale the features so that differences stay below 1e150."
-            )
-        return votes
+        return queries
 
     def _check_enough_rows(self, k: int) -> None:
         if k > self._n_rows:

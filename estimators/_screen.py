@@ -1,102 +1,186 @@
-"""Neighbours' votes in many dimensions, where a tree would visit every point anyway.
+"""Euclidean neighbours in many dimensions, where a tree would visit most points anyway.
 
-Every point is scanned, in two stages. A quick pass in float32, the "screen", discards the points
-that are certainly too far. The few that survive are measured in float64. `_kernels/screening.py`
-gives the error bound that makes this exact.
+A quick pass in low precision, the "screen", discards the points that are certainly too far. The few
+that survive are measured in float64. `_kernels/panels.py` gives the error bound that makes this
+exact. Up to a moderate dimension the points are stored by cells, and far cells are skipped.
 """
 
 import functools
 import math
-from collections.abc import Iterator
+import platform
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ._kernels.candidates import UNSETTLED
-from ._kernels.rows import group_rows
-from ._kernels.screening import PANEL, TILE, count_survivors, pack, screen
-from ._threads import share_rows
-from ._tree import Tree
+from ._kernels.compiling import Arrays
+from ._kernels.listing import new_sheet
+from ._kernels.panels import PANEL, STEPS, TILE, pack_floats, pack_shorts
+from ._kernels.rows import distinct_points
+from ._kernels.screening import screen, screen_cells
+from ._kernels.survivors import count_survivors, list_survivors
+from ._kernels.tree_building import LEAF, START
+from ._threads import block_rows, share_rows
+from ._tree import Tree, arrange, leaves
 
 # A query with this many more candidates than it needs is left to the tree.
 _MAX_EXCESS = 2048
 # No float32 product of vectors with squared norms below this overflows.
 _MAX_NORM = 2.0**120
 _FLOAT32_MAX = np.finfo(np.float32).max
+# Cells hold up to so many points, and pay up to this d and from this n.
+_CELL, _CELL_FEATURES, _CELL_ROWS = 128, 16, 1 << 13
+# Shorts pay from this d, on the processors that multiply and add pairs of them in one step.
+_SHORT_FEATURES = 256 if platform.machine().lower() in ("x86_64", "amd64") else math.inf
 
 
 class Screen:
-    """Scores every distinct row in float32. What that cannot settle goes to a tree."""
+    """Scores every distinct row roughly. What that cannot settle goes to a tree."""
 
-    def __init__(self, points: np.ndarray, codes: np.ndarray, n_classes: int) -> None:
-        self._points, self._codes, self._n_classes = points.copy(), codes.copy(), n_classes
-        rows, counts = _distinct_rows(points, codes)
-        d = points.shape[1]
+    _cells: Arrays | None = None
+    _in_shorts = False
+
+    def __init__(
+        self, points: np.ndarray, codes: np.ndarray, n_classes: int, n_jobs: int | None
+    ) -> None:
+        self._points, self._codes, self._n_classes = points, codes, n_classes
+        rows, self._groups = distinct_points(points, codes)
+        counts = np.bincount(self._groups).astype(np.float64)
+        # In sorted data, each point could be nearer than all before it, and so pass the screen.
+        rows = np.random.default_rng(0).permutation(rows)
         self._center, self._scale = _frame(points[rows[:255]])
-        panels = np.zeros((-(-len(rows) // PANEL), d + 1, PANEL), np.float32)
-        norms = np.empty(len(rows))
-        pack(points, rows, self._center, self._scale, panels, norms)
+        self._in_shorts = points.shape[1] >= _SHORT_FEATURES
+        starts, columns = np.zeros(1, np.int64), None
+        if points.shape[1] <= _CELL_FEATURES and len(rows) >= _CELL_ROWS:
+            columns, rows, slots = arrange(points.take(rows, axis=0), rows, _CELL)
+            starts = leaves(slots)[:, START]
+        rows, is_padding, firsts = _in_panels(rows, starts)
+        panels, norms = self._pack(points, rows, self._scale, PANEL, n_jobs)
         self._index = None
         if norms.max() < _MAX_NORM:
             slacks = self._slacks(norms)
-            starts = np.full(len(panels) * PANEL, np.inf)  # Lanes beyond the last row never pass.
-            starts[: len(rows)] = norms / 2 - slacks
-            panels[:, d] = starts.reshape(-1, PANEL)
-            self._index = self._points, rows, codes[rows], counts, panels, slacks
+            panels[:, -1] = np.where(is_padding, np.inf, norms / 2 - slacks).reshape(-1, PANEL)
+            self._index = points, rows, codes[rows], counts[self._groups[rows]], panels, slacks
+            if columns is not None:
+                widest = np.maximum.reduceat(slacks, firsts[:-1] * PANEL)
+                self._cells = self._boxes(columns[:, :-LEAF], starts, widest), firsts
 
     def votes(self, queries: np.ndarray, ks: np.ndarray, n_jobs: int | None) -> np.ndarray:
         """Whole votes of shape (len(ks), n_queries, n_classes). The last k's are -1 on overflow."""
+        votes = np.full((len(ks), len(queries), self._n_classes), UNSETTLED)
+
+        def count(order: np.ndarray, lists: Arrays) -> None:
+            tied = np.empty(self._n_classes, np.int64)
+            count_survivors(self._index, queries, order, lists, ks, tied, votes)
+
+        self._screen(queries, int(ks[-1]), count, n_jobs)
+        if len(unsettled := np.flatnonzero(votes[-1, :, 0] == UNSETTLED)):
+            votes[:, unsettled] = self._tree.votes(queries[unsettled], ks, n_jobs)
+        return votes
+
+    def nearest(
+        self, queries: np.ndarray, k: int, n_jobs: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The distances, infinite on overflow, and the rows, each of shape (n_queries, k)."""
+        distances, found = np.empty((len(queries), k)), np.full((len(queries), k), UNSETTLED)
+        copies = self._copies
+
+        def write(order: np.ndarray, lists: Arrays) -> None:
+            sheet = new_sheet(min(len(self._points), k * lists[0].shape[1]))
+            list_survivors(self._index, queries, order, lists, copies, sheet, distances, found)
+
+        self._screen(queries, k, write, n_jobs)
+        if len(unsettled := np.flatnonzero(found[:, 0] == UNSETTLED)):
+            distances[unsettled], found[unsettled] = self._tree.nearest(
+                queries[unsettled], k, n_jobs
+            )
+        return distances, found
+
+    def _screen(
+        self,
+        queries: np.ndarray,
+        k: int,
+        finish: Callable[[np.ndarray, Arrays], None],
+        n_jobs: int | None,
+    ) -> None:
+        """Give `finish` each block of queries, by their numbers, with their candidates."""
         if self._index is None:
-            return self._tree.votes(queries, ks, n_jobs)
-        votes = np.empty((len(ks), len(queries), self._n_classes), np.int64)
-        k = int(ks[-1])
+            return
         capacity = 2 * min(k + _MAX_EXCESS, len(self._points)) + 3 * PANEL
-        block = TILE * min(max((1 << 17) // capacity, 1), 16, -(-len(queries) // TILE))
+        block = TILE * min(max((1 << 17) // capacity, 1), -(-len(queries) // (4 * TILE)))
+        order = np.arange(len(queries))
+        if self._cells is not None:  # The queries of a tile should want the same cells.
+            order = arrange(queries, order, TILE)[1]
 
         def work(blocks: Iterator[slice]) -> None:
             shape = block, capacity
             candidates = np.empty(shape), np.empty(shape), np.empty(shape, np.int64)
             for rows in blocks:
-                lists = self._list_candidates(queries[rows], k, candidates)
-                tied = np.empty(self._n_classes, np.int64)
-                count_survivors(self._index, queries[rows], ks, lists, tied, rows.start, votes)
+                finish(order[rows], self._list_candidates(queries, order[rows], k, candidates))
 
         share_rows(work, len(queries), block, n_jobs)
-        unsettled = np.flatnonzero(votes[-1, :, 0] == UNSETTLED)
-        if len(unsettled):
-            votes[:, unsettled] = self._tree.votes(queries[unsettled], ks, n_jobs)
-        return votes
 
     def _list_candidates(
-        self, queries: np.ndarray, k: int, candidates: tuple[np.ndarray, ...]
-    ) -> tuple[np.ndarray, ...]:
-        n, d = queries.shape
-        tiles, norms = np.zeros((-(-n // TILE), d, TILE), np.float32), np.empty(n)
-        pack(queries, np.arange(n), self._center, -self._scale, tiles, norms)
+        self, queries: np.ndarray, order: np.ndarray, k: int, candidates: Arrays
+    ) -> Arrays:
+        tiles, norms = self._pack(queries, order, -self._scale, TILE, 1)
+        n, size, in_range = len(order), len(tiles) * TILE, norms < _MAX_NORM
         # A limit of NaN lets nothing pass: for padding, and for queries beyond float32's range.
-        limits = np.full(len(tiles) * TILE, np.nan, np.float32)
-        limits[:n][norms < _MAX_NORM] = _FLOAT32_MAX
-        lists = *candidates, np.where(norms < _MAX_NORM, 0, UNSETTLED), np.full(n, k + PANEL)
-        scores = np.empty(TILE * PANEL, np.float32)
-        screen(self._index, tiles, self._slacks(norms), k, lists, limits, scores)
+        limits = np.full(size, np.nan, np.float32)
+        limits[:n][in_range] = _FLOAT32_MAX
+        lists = *candidates, np.where(in_range, 0, UNSETTLED), np.full(n, k + PANEL)
+        block = tiles, self._slacks(norms), limits, np.empty(TILE * PANEL, np.float32)
+        if self._cells is None:
+            screen(self._index, block, k, lists)
+        else:
+            bounds = np.empty((len(self._cells[0]), TILE + 1, PANEL), np.float32)
+            offsets = np.concatenate([norms / 2 + 2 * block[1], np.zeros(size - n)])
+            screen_cells(self._index, block, k, lists, *self._cells, offsets, bounds)
         return lists
+
+    def _pack(
+        self, points: np.ndarray, rows: np.ndarray, scale: float, width: int, n_jobs: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Tiles, or panels with a last row to fill; and the squared norms."""
+        d, half = points.shape[1], -(-points.shape[1] // 2)
+        height = (half + 1 if self._in_shorts else d) + (width == PANEL)
+        panels = np.zeros((-(-len(rows) // width), height, width), np.float32)
+        norms = np.empty(len(rows))
+
+        def work(blocks: Iterator[slice]) -> None:
+            for part in blocks:
+                source, target = (points, rows[part], self._center, scale), part.start // width
+                if self._in_shorts:
+                    scratch = np.zeros(-(-d // PANEL) * PANEL), np.empty(half, np.int32)
+                    pack_shorts(*source, panels[target:].view(np.int32), norms[part], *scratch)
+                else:
+                    pack_floats(*source, panels[target:], norms[part])
+
+        share_rows(work, len(rows), width * (block_rows(points) // 4 + 1), n_jobs)
+        return panels, norms
+
+    def _boxes(self, columns: np.ndarray, starts: np.ndarray, slacks: np.ndarray) -> np.ndarray:
+        """The argument `boxes` of `screen_cells`. Twice a slack covers a bound's rounding too."""
+        ends = (end.reduceat(columns, starts, axis=1).T for end in (np.minimum, np.maximum))
+        cells = np.column_stack([*((end - self._center) * self._scale for end in ends), 2 * slacks])
+        # The box of a lane beyond the last cell is infinitely far.
+        padded = np.pad(cells, ((0, -len(cells) % PANEL), (0, 0)), constant_values=-np.inf)
+        return np.ascontiguousarray(padded.reshape(-1, PANEL, cells.shape[1]).mT, np.float32)
 
     def _slacks(self, norms: np.ndarray) -> np.ndarray:
         d = len(self._center)
         underflow = 2.0**-120 + (2.0**-511 * self._scale) ** 2  # In float32, and in float64.
-        return math.expm1((d + 4) * 2.0**-23) * norms + d * underflow
+        rounding = (d + 4) * 2.0**-23 + self._in_shorts * math.sqrt(d) / STEPS
+        return math.expm1(rounding) * norms + d * underflow
 
     @functools.cached_property
     def _tree(self) -> Tree:
-        return Tree(self._points, self._codes, self._n_classes)
+        return Tree(self._points, self._codes, self._n_classes, "euclidean")
 
-
-def _distinct_rows(points: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One row for each distinct point and label, and how often it occurs."""
-    _, places = group_rows(points.view(np.int64))
-    rows, groups = group_rows(np.column_stack([places, codes]))
-    # In sorted data, each point could be nearer than all before it, and so pass the screen.
-    order = np.random.default_rng(0).permutation(len(rows))
-    return rows[order], np.bincount(groups)[order].astype(np.float64)
+    @functools.cached_property
+    def _copies(self) -> np.ndarray:
+        together = np.argsort(self._groups, kind="stable")
+        return np.array([together, np.argsort(together)])
 
 
 def _frame(sample: np.ndarray) -> tuple[np.ndarray, float]:
@@ -105,3 +189,13 @@ def _frame(sample: np.ndarray) -> tuple[np.ndarray, float]:
     with np.errstate(over="ignore"):
         spread = np.abs(sample - center).max()
     return center, 2.0 ** -min(max(math.frexp(spread)[1], -500), 500)
+
+
+def _in_panels(rows: np.ndarray, starts: np.ndarray) -> Arrays:
+    """Fill each cell's last panel with its last row. Also: which are padding, and first panels."""
+    sizes = np.diff(starts, append=len(rows))
+    firsts = np.cumulative_sum(-(-sizes // PANEL), include_initial=True)
+    repeats = np.ones(len(rows), np.int64)
+    repeats[starts + sizes - 1] += -sizes % PANEL
+    padded = rows.repeat(repeats)
+    return padded, np.diff(padded, prepend=-1) == 0, firsts

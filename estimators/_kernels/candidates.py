@@ -21,7 +21,7 @@ from .lanes import (
     store,
 )
 
-SPARE = 4
+SPARE = 8
 # In place of the first vote for the greatest k: this search leaves the query to a more general one.
 UNSETTLED = -2
 

@@ -52,30 +52,38 @@ def writes(dtype: str, ndim: int = 1) -> types.Array:
     return types.Array(getattr(types, dtype), ndim, "C")
 
 
-def kernel(*signature: types.Type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def kernel(*signature: types.Type | None) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make a function callable from Python, without the GIL.
 
     Numba given a signature compiles at import; given none, it compiles again for every mix of
     read-only and writable arguments. This does neither.
+
+    None stands for a choice, such as a metric: an empty named tuple. The kernel is compiled for
+    each class of it that is met.
     """
+
+    places = [place for place, kind in enumerate(signature) if kind is None]
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.cache
         @_compiler_on()
-        def compiled() -> Callable[..., Any]:
+        def compiled(*choices: type) -> Callable[..., Any]:
             # Numba's cache watches a kernel's own file alone, and so would serve stale code after
             # a change to a subroutine elsewhere. It files its entries under this name.
-            function.__qualname__ = f"{function.__name__}_{_DIGEST}"
+            names = function.__name__, *(choice.__name__ for choice in choices), _DIGEST
+            function.__qualname__ = "_".join(names)
             dispatcher = numba.njit(**_OPTIONS)(function)
             with contextlib.suppress(RuntimeError):  # No folder is writable.
                 dispatcher.enable_caching()
-            dispatcher.compile(signature)
+            chosen = (numba.typeof(choice()) for choice in choices)
+            dispatcher.compile(tuple(next(chosen) if kind is None else kind for kind in signature))
             dispatcher.disable_compile()
             return dispatcher
 
         @functools.wraps(function)
         def call(*arguments: Any) -> Any:
-            return compiled()(*arguments)
+            choices: list[Any] = [type(arguments[place]) for place in places]
+            return compiled(*choices)(*arguments)
 
         return call
 

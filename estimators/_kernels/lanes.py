@@ -65,14 +65,14 @@ def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INDEX, len(order))(order))
 
 
-def _lanewise(operation: Callable[..., Any], operands: Any, returns: Any = None) -> Any:
+def lanewise(operation: Callable[..., Any], operands: Any, returns: Any = None) -> Any:
     """The signature and code of `operation(builder, *values)`, with floats spread to lanes."""
     lanes = next((kind for kind in operands if isinstance(kind, Lanes)), None)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = []
         for kind, value in zip(operands, arguments, strict=True):
-            if lanes is not None and kind != lanes:
+            if lanes is not None and isinstance(kind, types.Number):
                 value = context.cast(builder, value, kind, lanes.dtype)
                 first = builder.insert_element(
                     context.get_value_type(lanes)(None), value, _INDEX(0)
@@ -81,35 +81,45 @@ def _lanewise(operation: Callable[..., Any], operands: Any, returns: Any = None)
             values.append(value)
         return operation(builder, *values)
 
-    return (returns or lanes or operands[0])(*operands), emit
+    return (returns or lanes or operands[-1])(*operands), emit
 
 
-def _least(builder: Any, a: Any, b: Any) -> Any:
+def smaller(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
-def _greatest(builder: Any, a: Any, b: Any) -> Any:
+def larger(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+def magnitude(builder: Any, x: Any) -> Any:
+    name = f"llvm.fabs.v{x.type.count}f64" if isinstance(x.type, ir.VectorType) else "llvm.fabs.f64"
+    kind = ir.FunctionType(x.type, [x.type])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [x])
 
 
 def _binary(operation: Callable[..., Any]) -> Any:
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
-        return _lanewise(operation, (a, b))
+        return lanewise(operation, (a, b))
 
     return apply
 
 
 plus, minus, times = map(_binary, (ir.IRBuilder.fadd, ir.IRBuilder.fsub, ir.IRBuilder.fmul))
-least, greatest = map(_binary, (_least, _greatest))
+least, greatest = map(_binary, (smaller, larger))
 # filled(like, value) is lanes of the same kind as `like`, all holding one value.
 filled = _binary(lambda builder, like, value: value)
 
 
 @intrinsic
-def add_square(_: Any, total: Any, difference: Any) -> Any:
-    """One step of a distance, on every path. The product is rounded before the sum, never fused."""
-    return _lanewise(lambda builder, t, x: builder.fadd(t, builder.fmul(x, x)), (total, difference))
+def count_below(_: Any, a: Any, b: Any, counts: Any) -> Any:
+    """Add 1 to the int64 lanes of `counts` where a < b."""
+
+    def operation(builder: Any, a: Any, b: Any, counts: Any) -> Any:
+        return builder.sub(counts, builder.sext(builder.fcmp_ordered("<", a, b), counts.type))
+
+    return lanewise(operation, (a, b, counts), counts)
 
 
 @intrinsic
@@ -119,7 +129,35 @@ def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
     def operation(builder: Any, total: Any, a: Any, b: Any) -> Any:
         return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
 
-    return _lanewise(operation, (total, a, b))
+    return lanewise(operation, (total, a, b))
+
+
+@intrinsic
+def add_short_products(_: Any, total: Any, a: Any, b: Any) -> Any:
+    """Add two products of int16 to each int32, which LLVM knows as one x86 instruction.
+
+    All are passed as the bits of float32 lanes.
+    """
+
+    def operation(builder: Any, total: Any, *factors: Any) -> Any:
+        n = total.type.count
+        shorts, wide = (ir.VectorType(ir.IntType(bits), 2 * n) for bits in (16, 32))
+        products = builder.mul(*(builder.sext(builder.bitcast(x, shorts), wide) for x in factors))
+        sums = builder.add(*(_shuffle(builder, products, [*range(i, 2 * n, 2)]) for i in (0, 1)))
+        return builder.bitcast(builder.add(builder.bitcast(total, sums.type), sums), total.type)
+
+    return lanewise(operation, (total, a, b))
+
+
+@intrinsic
+def as_floats(_: Any, total: Any) -> Any:
+    """The values of the int32 sums that `add_short_products` keeps."""
+
+    def operation(builder: Any, total: Any) -> Any:
+        integers = builder.bitcast(total, ir.VectorType(_INDEX, total.type.count))
+        return builder.sitofp(integers, total.type)
+
+    return lanewise(operation, (total,))
 
 
 @intrinsic
@@ -127,7 +165,7 @@ def if_at_most(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     def operation(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered("<=", a, b), then, otherwise)
 
-    return _lanewise(operation, (a, b, then, otherwise))
+    return lanewise(operation, (a, b, then, otherwise))
 
 
 def _comparison(relation: str) -> Any:
@@ -139,7 +177,7 @@ def _comparison(relation: str) -> Any:
 
     @intrinsic
     def compare(_: Any, a: Any, b: Any) -> Any:
-        return _lanewise(operation, (a, b), types.int64)
+        return lanewise(operation, (a, b), types.int64)
 
     return compare
 
@@ -153,13 +191,13 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
     @intrinsic
     def reduce(_: Any, lanes: Any) -> Any:
-        return _lanewise(operation, (lanes,), lanes.dtype)
+        return lanewise(operation, (lanes,), lanes.dtype)
 
     return reduce
 
 
 below, at_most, equal = map(_comparison, ("<", "<=", "=="))
-lane_sum, lane_min, lane_max = map(_reduction, (ir.IRBuilder.fadd, _least, _greatest))
+lane_sum, lane_min, lane_max = map(_reduction, (ir.IRBuilder.fadd, smaller, larger))
 
 
 @intrinsic

@@ -14,7 +14,6 @@ from numba.types import Tuple
 from .candidates import UNSETTLED, share_votes
 from .compiling import Arrays, inlined, kernel, reads, writes
 from .lanes import (
-    add_square,
     at_most,
     filled,
     first_bit,
@@ -28,6 +27,7 @@ from .lanes import (
     plus,
     store,
 )
+from .metrics import Metric, add_gap
 from .tree_building import CHILD, FAN, LEAF, NO_CHILD, START, STOP, TREE
 
 PACKET = 16
@@ -46,7 +46,7 @@ _SCRATCH = Tuple(
 
 
 @inlined
-def _gather(tree: Arrays, scratch: Arrays) -> int:
+def _gather(metric: Metric, tree: Arrays, scratch: Arrays) -> int:
     """List every point as near as some lane's k-th, and return their number, or UNSETTLED."""
     columns, codes, slots, boxes, _ = tree
     packet, best, distances, _, owners, stack, stack_distances, _ = scratch
@@ -67,11 +67,13 @@ def _gather(tree: Arrays, scratch: Arrays) -> int:
             box, x = boxes[slot // uint64(FAN), a], _load(packet, a * PACKET)
             lane = slot % uint64(FAN)
             gap = greatest(minus(box[0, lane], x), minus(x, box[1, lane]))
-            near = add_square(near, greatest(gap, 0.0))
+            near = add_gap(metric, near, greatest(gap, 0.0))
         if not at_most(near, radii):
             continue
         if node != NO_CHILD:
-            depth = _push_children(boxes, node, packet, reach, stack, stack_distances, depth)
+            depth = _push_children(
+                metric, boxes, node, packet, reach, stack, stack_distances, depth
+            )
             continue
         all_equal = stop - start > LEAF
         measured += 1 if all_equal else stop - start
@@ -88,7 +90,7 @@ def _gather(tree: Arrays, scratch: Arrays) -> int:
         for i in range(uint64(start), uint64(stop)):
             total = zero
             for a in range(len(packet)):
-                total = add_square(total, minus(columns[a, i], _load(packet, a * PACKET)))
+                total = add_gap(metric, total, minus(columns[a, i], _load(packet, a * PACKET)))
             store(distances, size * PACKET, total)
             owners[uint64(size)] = codes[i]
             size += at_most(total, radii) != 0
@@ -105,6 +107,7 @@ def _gather(tree: Arrays, scratch: Arrays) -> int:
 
 @inlined
 def _push_children(
+    metric: Metric,
     boxes: np.ndarray,
     node: int,
     packet: np.ndarray,
@@ -119,10 +122,10 @@ def _push_children(
         x, offset = _load(packet, a * PACKET), (node * len(packet) + a) * 2 * FAN
         left, right = lane_min(x), lane_max(x)
         low, high = _load_node(boxes, offset), _load_node(boxes, offset + FAN)
-        near = add_square(near, greatest(greatest(minus(low, right), minus(left, high)), 0.0))
+        near = add_gap(metric, near, greatest(greatest(minus(low, right), minus(left, high)), 0.0))
         middle = left / 2 + right / 2
         gap = greatest(minus(low, middle), minus(middle, high))
-        central = add_square(central, greatest(gap, 0.0))
+        central = add_gap(metric, central, greatest(gap, 0.0))
     reached, first = at_most(near, reach), depth
     nearest = first_bit(at_most(central, lane_min(central)))
     store(stack_distances, first, near)
@@ -146,6 +149,7 @@ def _count(counts: np.ndarray, code: int, weight: float, distances: Any, radii: 
 
 
 @kernel(
+    None,
     TREE,
     reads("float64", 2),
     reads("int64"),
@@ -155,6 +159,7 @@ def _count(counts: np.ndarray, code: int, weight: float, distances: Any, radii: 
     writes("int64", 3),
 )
 def search_packets(
+    metric: Metric,
     tree: Arrays,
     columns: np.ndarray,
     order: np.ndarray,
@@ -172,7 +177,7 @@ def search_packets(
             for a in range(len(packet)):
                 for lane in range(PACKET):
                     packet[a, lane] = columns[a, uint64(start + min(lane, width - 1))]
-            size = _gather(tree, scratch)
+            size = _gather(metric, tree, scratch)
             if size == UNSETTLED:
                 for lane in range(width):
                     votes[-1, order[start + lane], 0] = UNSETTLED

@@ -64,6 +64,13 @@ def group_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return firsts[: _group(rows, table, firsts, groups)], groups
 
 
+def distinct_points(points: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`group_rows` for points with their labels."""
+    if len(group_rows(np.einsum("ij->i", points.view(np.int64))[:, None])[0]) == len(points):
+        return np.arange(len(points)), np.arange(len(points))  # Even their checksums differ.
+    return group_rows(np.column_stack([group_rows(points.view(np.int64))[1], codes]))
+
+
 @kernel(reads("int64", 2), reads("int64", 2), writes("int64"))
 def find_rows(known: np.ndarray, rows: np.ndarray, positions: np.ndarray) -> None:
     """Write each row's position in the sorted `known`, or len(known) where it is absent."""

@@ -1,34 +1,38 @@
-"""Nearest points in many dimensions: screen in float32, then measure the survivors in float64.
+"""Listing, for each query, the points that rough scores cannot rule out.
 
-With u and v a point and a query, centred, scaled and rounded to float32, the score
-|u|^2/2 - u.v orders the points as their distances do, up to an error. Rounding u, v and |u|^2, the
-d steps of the product and the float64 distance itself add up to less than
-
-    (d + 4) 2^-24 (|u|^2 + |v|^2)
-
-to first order. The point and the query each carry twice their part of this as a `slack`, which also
-covers underflow. A point is dropped only when k others are certainly nearer. The bound on a
-dot product is the standard one: see N. J. Higham (2002), Accuracy and Stability of Numerical
-Algorithms, second edition, SIAM.
-
-As in a matrix product, the points are stored in panels of PANEL and the queries in tiles of TILE,
-so that all the scores of one panel against one tile are computed in registers.
+The point and the query each carry twice their part of the error bound in `panels.py` as a `slack`,
+which also covers underflow. The last row of a panel holds |u|^2/2 - slack, and a tile holds -v. So
+a score is a lower bound and a score plus twice the slack an upper one, up to the query's own slack.
+A point is dropped only when k others are certainly nearer.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import float64, int64, uint64
+from numba import int64, uint64
 from numba.types import Tuple
 
-from .candidates import SPARE, UNSETTLED, kth_distance, share_votes
+from .candidates import SPARE, UNSETTLED, kth_distance
 from .compiling import Arrays, inlined, kernel, reads, subroutine, writes
-from .lanes import add_product, add_square, at_most, first_bit, loader, store
-
-# 6 queries by 16 points fill twelve of AVX2's sixteen registers.
-TILE, PANEL = 6, 16
+from .lanes import (
+    add_product,
+    at_most,
+    filled,
+    first_bit,
+    greatest,
+    if_at_most,
+    lane_min,
+    least,
+    loader,
+    minus,
+    store,
+    times,
+)
+from .panels import PANEL, TILE, score_floats, score_shorts
 
 _load = loader(PANEL)
 # points, rows, codes, counts, panels, slacks
-_INDEX = Tuple(
+INDEX = Tuple(
     [
         reads("float64", 2),
         reads("int64"),
@@ -39,42 +43,14 @@ _INDEX = Tuple(
     ]
 )
 # distances, weights and owners of each query's candidates; their number, and the number to prune at
-_LISTS = Tuple([writes("float64", 2)] * 2 + [writes("int64", 2), writes("int64"), writes("int64")])
-
-
-@kernel(
-    reads("float64", 2),
-    reads("int64"),
-    reads("float64"),
-    float64,
-    writes("float32", 3),
-    writes("float64"),
-)
-def pack(
-    points: np.ndarray,
-    rows: np.ndarray,
-    center: np.ndarray,
-    scale: float,
-    panels: np.ndarray,
-    norms: np.ndarray,
-) -> None:
-    """Write the rows, centred and scaled, as the columns of panels; and their squared norms."""
-    width = panels.shape[2]
-    for i in range(len(rows)):
-        point, panel, lane = points[rows[i]], panels[i // width], uint64(i % width)
-        norm = 0.0
-        for a in range(len(point)):
-            x = (point[a] - center[a]) * scale
-            panel[a, lane] = x
-            norm += x * x
-        norms[i] = norm
+LISTS = Tuple([writes("float64", 2)] * 2 + [writes("int64", 2), writes("int64"), writes("int64")])
+# The queries' tiles and slacks; the scores that each lets pass; workspace for a tile's scores.
+_BLOCK = Tuple([reads("float32", 3), reads("float64"), writes("float32"), writes("float32")])
 
 
 @subroutine
-def _prune(
-    slacks: np.ndarray, lists: Arrays, q: int, k: int, slack: float, limits: np.ndarray
-) -> None:
-    """Lower query q's limit to what its k best candidates allow, and drop the others."""
+def _prune(slacks: np.ndarray, lists: Arrays, q: int, k: int, slack: float) -> float:
+    """Drop what query q's k best candidates rule out, and return the limit that they allow."""
     distances, weights, owners = lists[0][q], lists[1][q], lists[2][q]
     sizes, crowded = lists[3], lists[4]
     low, high = np.inf, -np.inf
@@ -87,126 +63,137 @@ def _prune(
         distance, owner = distances[i], owners[i]
         distances[kept], weights[kept], owners[kept] = distance, weights[i], owner
         kept += uint64(distance - 2.0 * slacks[uint64(owner)] <= limit)
-    sizes[q], crowded[q], limits[q] = kept, 2 * int64(kept) + PANEL, limit
+    sizes[q], crowded[q] = kept, 2 * int64(kept) + PANEL
     if crowded[q] + PANEL + SPARE > len(distances):
-        sizes[q], limits[q] = UNSETTLED, -np.inf
+        sizes[q], limit = UNSETTLED, -np.inf
+    return limit
 
 
 @inlined
-def _measure(
-    index: Arrays, query: np.ndarray, distances: np.ndarray, owners: np.ndarray, size: int
-) -> float:
-    """Replace the candidates' scores by distances, and return the greatest."""
-    points, rows = index[0], index[1]
-    high = 0.0
-    for i in range(size):
-        point, total = points[rows[owners[i]]], 0.0
-        for a in range(len(query)):
-            total = add_square(total, point[a] - query[a])
-        distances[i] = total
-        high = total if total > high else high
-    return high
+def _admit(index: Arrays, block: Arrays, k: int, lists: Arrays, p: int, t: int, s: Any) -> None:
+    """Add the points of panel p whose scores pass to the lists of tile t."""
+    counts, slacks = index[3], index[5]
+    _, query_slacks, limits, scores = block
+    distances, weights, owners, sizes, crowded = lists
+    limit = limits[uint64(t * TILE) :]
+    if not (
+        at_most(s[0], limit[0]) | at_most(s[1], limit[1]) | at_most(s[2], limit[2])
+        | at_most(s[3], limit[3]) | at_most(s[4], limit[4]) | at_most(s[5], limit[5])
+    ):  # fmt: skip
+        return
+    hot = 0
+    for row in range(TILE):
+        store(scores, row * PANEL, s[row])
+        hot |= (at_most(s[row], limit[row]) != 0) << row
+    while hot:
+        row = int64(first_bit(hot))
+        hot &= hot - 1
+        q = uint64(t * TILE + row)
+        passed, size = at_most(_load(scores, row * PANEL), limits[q]), uint64(sizes[q])
+        while passed:
+            lane = int64(first_bit(passed))
+            passed &= passed - 1
+            point = uint64(p * PANEL + lane)
+            distances[q, size] = scores[uint64(row * PANEL + lane)] + 2.0 * slacks[point]
+            weights[q, size], owners[q, size] = counts[point], point
+            size += uint64(1)
+        sizes[q] = size
+        if sizes[q] >= crowded[q]:
+            limits[q] = _prune(slacks, lists, int64(q), k, query_slacks[q])
+
+
+@inlined
+def _prune_all(index: Arrays, block: Arrays, k: int, lists: Arrays) -> None:
+    for q in range(len(block[1])):
+        if lists[3][q] != UNSETTLED:
+            _prune(index[5], lists, q, k, block[1][q])
+
+
+@kernel(INDEX, _BLOCK, int64, LISTS)
+def screen(index: Arrays, block: Arrays, k: int, lists: Arrays) -> None:
+    """List each query's candidates, among them every point as near as its k-th."""
+    panels, tiles = index[4], block[0]
+    in_shorts = tiles.shape[1] < index[0].shape[1]
+    for p in range(len(panels)):
+        for t in range(len(tiles)):
+            panel, tile = panels[p], tiles[t]
+            s = score_shorts(panel, tile) if in_shorts else score_floats(panel, tile)
+            _admit(index, block, k, lists, p, t, s)
+    _prune_all(index, block, k, lists)
+
+
+@inlined
+def _bound_cells(boxes: np.ndarray, tile: np.ndarray, bounds: np.ndarray) -> None:
+    """Write half each query's squared distance to each box, less its slack; then the least."""
+    for g in range(len(boxes)):
+        box, d = boxes[g], len(tile)
+        start = _load(box, 2 * d * PANEL)
+        nearest = filled(start, np.inf)
+        for row in range(TILE):
+            total = filled(start, 0.0)
+            for a in range(d):
+                v, low, high = -tile[a, row], _load(box, a * PANEL), _load(box, (d + a) * PANEL)
+                gap = minus(least(greatest(low, v), high), v)
+                total = add_product(total, gap, gap)
+            total = minus(times(total, 0.5), start)
+            store(bounds, (g * (TILE + 1) + row) * PANEL, total)
+            nearest = least(total, nearest)
+        store(bounds, (g * (TILE + 1) + TILE) * PANEL, nearest)
 
 
 @kernel(
-    _INDEX,
-    reads("float32", 3),
-    reads("float64"),
+    INDEX,
+    _BLOCK,
     int64,
-    _LISTS,
-    writes("float32"),
-    writes("float32"),
+    LISTS,
+    reads("float32", 3),
+    reads("int64"),
+    reads("float64"),
+    writes("float32", 3),
 )
-def screen(
+def screen_cells(
     index: Arrays,
-    tiles: np.ndarray,
-    query_slacks: np.ndarray,
+    block: Arrays,
     k: int,
     lists: Arrays,
-    limits: np.ndarray,
-    scores: np.ndarray,
+    boxes: np.ndarray,
+    firsts: np.ndarray,
+    offsets: np.ndarray,
+    bounds: np.ndarray,
 ) -> None:
-    """List each query's candidates, among them every point as near as its k-th.
+    """Like `screen`, but skip each cell whose box is beyond the limits of a whole tile.
 
-    The last row of a panel holds |u|^2/2 - slack, and `tiles` holds -v, so a score is a lower
-    bound and a score plus twice the slack an upper one, up to the query's own slack.
+    Cell c has the panels firsts[c]:firsts[c + 1]. `boxes` has PANEL cells in each entry: their low
+    ends, their high ends, and a slack. A limit plus the query's offset is half a squared distance.
+    The cells are visited in rings of doubling squared distance, so that the limits fall early.
     """
-    _, _, _, counts, panels, slacks = index
-    distances, weights, owners, sizes, crowded = lists
-    d = tiles.shape[1]
-    for p in range(len(panels)):
-        panel = p * (d + 1) * PANEL
-        for t in range(len(tiles)):
-            tile, first = tiles[t], uint64(t * TILE)
-            s0 = s1 = s2 = s3 = s4 = s5 = _load(panels, panel + d * PANEL)
-            for a in range(d):
-                u = _load(panels, panel + a * PANEL)
-                s0, s1 = add_product(s0, u, tile[a, 0]), add_product(s1, u, tile[a, 1])
-                s2, s3 = add_product(s2, u, tile[a, 2]), add_product(s3, u, tile[a, 3])
-                s4, s5 = add_product(s4, u, tile[a, 4]), add_product(s5, u, tile[a, 5])
-            limit = limits[first:]
-            if not (
-                at_most(s0, limit[0]) | at_most(s1, limit[1]) | at_most(s2, limit[2])
-                | at_most(s3, limit[3]) | at_most(s4, limit[4]) | at_most(s5, limit[5])
-            ):  # fmt: skip
-                continue
-            store(scores, 0 * PANEL, s0)
-            store(scores, 1 * PANEL, s1)
-            store(scores, 2 * PANEL, s2)
-            store(scores, 3 * PANEL, s3)
-            store(scores, 4 * PANEL, s4)
-            store(scores, 5 * PANEL, s5)
-            hot = 0
+    panels, tiles, limits = index[4], block[0], block[2]
+    for t in range(len(tiles)):
+        tile, first = tiles[t], uint64(t * TILE)
+        limit, offset = limits[first:], offsets[first:]
+        _bound_cells(boxes, tile, bounds)
+        ring, is_open = 0.0, True
+        while is_open:
+            beyond = filled(_load(bounds, 0), np.inf)
+            for g in range(len(boxes)):
+                at = g * (TILE + 1) * PANEL
+                nearest = _load(bounds, at + TILE * PANEL)
+                due, waiting = at_most(nearest, ring), if_at_most(nearest, ring, np.inf, nearest)
+                beyond = least(waiting, beyond)
+                if not due:
+                    continue
+                store(bounds, at + TILE * PANEL, waiting)
+                wanted = 0
+                for row in range(TILE):
+                    wanted |= at_most(_load(bounds, at + row * PANEL), limit[row] + offset[row])
+                due &= wanted
+                while due:
+                    cell = uint64(g * PANEL) + first_bit(due)
+                    due &= due - 1
+                    for p in range(firsts[cell], firsts[cell + uint64(1)]):
+                        _admit(index, block, k, lists, p, t, score_floats(panels[uint64(p)], tile))
+            following, is_open = lane_min(beyond), False
             for row in range(TILE):
-                hot |= (at_most(_load(scores, row * PANEL), limit[row]) != 0) << row
-            while hot:
-                row = int64(first_bit(hot))
-                hot &= hot - 1
-                q = t * TILE + row
-                passed = at_most(_load(scores, row * PANEL), limits[q])
-                while passed:
-                    lane = int64(first_bit(passed))
-                    passed &= passed - 1
-                    point, size = p * PANEL + lane, sizes[q]
-                    distances[q, size] = scores[row * PANEL + lane] + 2.0 * slacks[point]
-                    weights[q, size], owners[q, size] = counts[point], point
-                    sizes[q] += 1
-                if sizes[q] >= crowded[q]:
-                    _prune(slacks, lists, q, k, query_slacks[q], limits)
-    for q in range(len(query_slacks)):
-        if sizes[q] != UNSETTLED:
-            _prune(slacks, lists, q, k, query_slacks[q], limits)
-
-
-@kernel(
-    _INDEX, reads("float64", 2), reads("int64"), _LISTS, writes("int64"), int64, writes("int64", 3)
-)
-def count_survivors(
-    index: Arrays,
-    queries: np.ndarray,
-    ks: np.ndarray,
-    lists: Arrays,
-    tied: np.ndarray,
-    start: int,
-    votes: np.ndarray,
-) -> None:
-    """Write votes[j, start + q] for ks[j], which rise; UNSETTLED where screening gave up."""
-    codes = index[2]
-    for q in range(len(queries)):
-        distances, weights, owners, size = lists[0][q], lists[1][q], lists[2][q], lists[3][q]
-        radius = (
-            np.inf if size == UNSETTLED else _measure(index, queries[q], distances, owners, size)
-        )
-        if radius == np.inf:
-            votes[-1, start + q, 0] = UNSETTLED
-            continue
-        for j in range(len(ks) - 1, -1, -1):
-            radius = kth_distance(distances, weights, size, ks[j], 0.0, radius)
-            inside = votes[j, start + q]
-            for c in range(len(tied)):
-                inside[c] = tied[c] = 0
-            for i in range(size):
-                code = uint64(codes[owners[i]])
-                inside[code] += int64(weights[i]) * (distances[i] < radius)
-                tied[code] += int64(weights[i]) * (distances[i] == radius)
-            share_votes(inside, tied, ks[j])
+                is_open |= following <= limit[row] + offset[row]
+            ring = 2.0 * following
+    _prune_all(index, block, k, lists)

@@ -6,8 +6,8 @@ counted, by whole subtrees where possible. Those within it are kept as candidate
 k-th distance is then found. A bracket that misses is moved, and at last widened to everything, so
 a bad guess costs time but cannot change the answer.
 
-Rounded subtraction, squaring and addition are all monotone. So the distances to a box's nearest and
-farthest corners, computed in the same steps as a point's, bound those of its points exactly.
+Every rounded step of a distance is monotone. So the distances to a box's nearest and farthest
+corners, computed in the same steps as a point's, bound those of its points exactly.
 """
 
 import numpy as np
@@ -17,7 +17,6 @@ from numba.types import Tuple
 from .candidates import kth_distance, share_votes
 from .compiling import Arrays, inlined, kernel, reads, writes
 from .lanes import (
-    add_square,
     at_most,
     below,
     count_bits,
@@ -30,6 +29,7 @@ from .lanes import (
     minus,
     store,
 )
+from .metrics import Metric, add_gap
 from .tree_building import CHILD, FAN, LEAF, NO_CHILD, START, STOP, TREE, add_members
 
 _LARGEST = float(np.finfo(np.float64).max)
@@ -39,17 +39,24 @@ _SURPLUS = 8
 _MARGIN = 3
 # From this k on, the last radius alone is the best guess of the next.
 _STEADY_K = 16
+FIRST_FORECAST = 0.0, 0.1
 
 _load_node, _load_leaf = loader(FAN), loader(LEAF)
 # distances, weights and owners of the candidates; the stack's slots and distances; inside; tied
-_SCRATCH = Tuple(
+SCRATCH = Tuple(
     [writes(dtype) for dtype in ["float64"] * 2 + ["int64", "int64", "float64", "int64", "int64"]]
 )
 
 
 @inlined
 def _gather(
-    tree: Arrays, query: np.ndarray, k: int, low: float, high: float, scratch: Arrays
+    metric: Metric,
+    tree: Arrays,
+    query: np.ndarray,
+    k: int,
+    low: float,
+    high: float,
+    scratch: Arrays,
 ) -> tuple[int, int, int, float]:
     """Count the points nearer than `low`, and keep those from there to `high` as candidates.
 
@@ -73,8 +80,10 @@ def _gather(
             start = slots[slot, START]
             total = filled(_load_leaf(columns, 0), 0.0)
             for a in range(len(query)):
-                total = add_square(
-                    total, minus(_load_leaf(columns, a * columns.shape[1] + start), query[a])
+                total = add_gap(
+                    metric,
+                    total,
+                    minus(_load_leaf(columns, a * columns.shape[1] + start), query[a]),
                 )
             present = (1 << (slots[slot, STOP] - start)) - 1
             within = at_most(total, high) & present
@@ -96,7 +105,7 @@ def _gather(
                 size += one
             if int64(size) > crowded and weight > 2 * (k - n_inside) + _SURPLUS and n_inside < k:
                 high = kth_distance(distances, weights, int64(size), k - n_inside, low, high)
-                size, weight = _drop_beyond(distances, weights, owners, size, high)
+                size, weight = drop_beyond(distances, weights, owners, size, high)
                 crowded = 2 * int64(size)
             continue
 
@@ -105,8 +114,8 @@ def _gather(
             offset = (node * len(query) + a) * 2 * FAN
             before = minus(_load_node(boxes, offset), query[a])
             after = minus(query[a], _load_node(boxes, offset + FAN))
-            near = add_square(near, greatest(greatest(before, after), 0.0))
-            far = add_square(far, least(before, after))
+            near = add_gap(metric, near, greatest(greatest(before, after), 0.0))
+            far = add_gap(metric, far, least(before, after))
         reached, short = at_most(near, high), below(far, low)
         # Equal rows, or any slot whose points are all at one distance, make a single candidate.
         level = reached & ~short & equal(near, far)
@@ -149,7 +158,7 @@ def _gather(
 
 
 @inlined
-def _drop_beyond(
+def drop_beyond(
     distances: np.ndarray, weights: np.ndarray, owners: np.ndarray, size: int, limit: float
 ) -> tuple[int, int]:
     kept, weight = uint64(0), 0
@@ -176,8 +185,56 @@ def _tally(tree: Arrays, scratch: Arrays, size: int, radius: float, votes: np.nd
             add_members(votes if distances[i] < radius else tied, slots, members, ~owner)
 
 
-@kernel(TREE, reads("float64", 2), reads("int64"), reads("int64"), _SCRATCH, writes("int64", 3))
+@inlined
+def gather_around(
+    metric: Metric,
+    tree: Arrays,
+    query: np.ndarray,
+    k: int,
+    forecast: tuple[float, float],
+    counting: bool,
+    scratch: Arrays,
+) -> tuple[int, int, int, float, float]:
+    """Move the bracket until it holds the k-th distance, or all that is finite.
+
+    It starts at 0 unless `counting`. Returns the count inside it, the candidates' number and
+    weight, and its ends.
+    """
+    guess, error = forecast
+    margin = 1.0 + _MARGIN * error
+    low, high = guess / margin, min(guess * margin, _LARGEST)
+    if margin > 1.5 or not counting:
+        low = 0.0
+    for attempt in range(4):
+        if attempt == 3 or high == 0.0:
+            low, high = 0.0, _LARGEST
+        n_inside, size, weight, high = _gather(metric, tree, query, k, low, high, scratch)
+        margin *= margin
+        if n_inside >= k:
+            low, high = (low / margin if attempt == 0 else 0.0), low
+        elif n_inside + weight < k and high < _LARGEST:
+            low, high = (high if low > 0.0 else 0.0), min(high * margin, _LARGEST)
+        else:
+            break
+    return n_inside, size, weight, low, high
+
+
+@inlined
+def next_forecast(forecast: tuple[float, float], radius: float, k: int) -> tuple[float, float]:
+    """The guess at the next k-th distance, and its recent relative error."""
+    guess, error = forecast
+    miss = abs(radius - guess) / guess if radius < 2.0 * guess else 1.0
+    # A small k has a noisy radius, which is better guessed from several queries than from one.
+    is_near = guess < 8.0 * radius and radius < 8.0 * guess
+    trust = min(max(k / _STEADY_K, 0.25), 1.0) if is_near else 1.0
+    return guess + (radius - guess) * trust, error + (min(miss, 4.0 * error + 0.01) - error) / 8
+
+
+@kernel(
+    None, TREE, reads("float64", 2), reads("int64"), reads("int64"), SCRATCH, writes("int64", 3)
+)
 def search_tree(
+    metric: Metric,
     tree: Arrays,
     queries: np.ndarray,
     order: np.ndarray,
@@ -186,37 +243,20 @@ def search_tree(
     votes: np.ndarray,
 ) -> None:
     """Write votes[j, i] for ks[j], which rise, and each query i in `order`; -1 on overflow."""
-    distances, weights, _, _, _, _, tied = scratch
-    k = ks[-1]
-    # A small k has a noisy radius, which is better guessed from several queries than from one.
-    trust = min(max(k / _STEADY_K, 0.25), 1.0)
-    guess, error = 0.0, 0.1
+    distances, weights, owners, _, _, _, tied = scratch
+    k, forecast = ks[-1], FIRST_FORECAST
     for i in order:
-        margin = 1.0 + _MARGIN * error
-        low, high = guess / margin, min(guess * margin, _LARGEST)
-        if margin > 1.5 or len(ks) > 1:
-            low = 0.0
-        for attempt in range(4):
-            if attempt == 3 or high == 0.0:
-                low, high = 0.0, _LARGEST
-            n_inside, size, weight, high = _gather(tree, queries[i], k, low, high, scratch)
-            margin *= margin
-            if n_inside >= k:
-                low, high = (low / margin if attempt == 0 else 0.0), low
-            elif n_inside + weight < k and high < _LARGEST:
-                low, high = (high if low > 0.0 else 0.0), min(high * margin, _LARGEST)
-            else:
-                break
+        n_inside, size, weight, low, high = gather_around(
+            metric, tree, queries[i], k, forecast, len(ks) == 1, scratch
+        )
         if n_inside + weight < k:
             votes[-1, i, 0] = -1
             continue
         for j in range(len(ks) - 1, -1, -1):
             high = kth_distance(distances, weights, size, ks[j] - n_inside, low, high)
+            if j:
+                size = int64(drop_beyond(distances, weights, owners, uint64(size), high)[0])
             _tally(tree, scratch, size, high, votes[j, i])
             share_votes(votes[j, i], tied, ks[j])
             if j == len(ks) - 1:
-                miss = abs(high - guess) / guess if high < 2.0 * guess else 1.0
-                error += (min(miss, 4.0 * error + 0.01) - error) / 8
-                guess += (high - guess) * (
-                    trust if guess < 8.0 * high and high < 8.0 * guess else 1.0
-                )
+                forecast = next_forecast(forecast, high, k)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
-from estimators import PlugInClassifier
+from estimators import PlugInClassifier, _scan, _screen, _tree
 from proofs_checks._classifiers import RULES as LISTED
 
 OWN_RULES = {name: rule for name, rule in LISTED.items() if not hasattr(rule, "estimator")}
@@ -28,3 +28,30 @@ def sample():
     rng = np.random.default_rng(0)
     y = np.arange(90) % 3
     return np.round(16 * (rng.normal(size=(90, 2)) + y[:, None])) / 16, y
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    """k-NN uses its compiled searches, even on a small sample in a new process."""
+    monkeypatch.setattr(_scan, "allowance", 0)
+
+
+@pytest.fixture(params=["scanned", "compiled"])
+def each_search(request, monkeypatch, compiled):
+    monkeypatch.setattr(_scan, "allowance", np.inf if request.param == "scanned" else 0)
+
+
+@pytest.fixture
+def calls(monkeypatch, compiled):
+    """The search kernels that ran, so that a moved threshold cannot leave one untested."""
+    names = set()
+
+    def watch(module, name):
+        kernel = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *args: (names.add(name), kernel(*args))[1])
+
+    watch(_tree, "search_tree")
+    watch(_tree, "search_packets")
+    watch(_screen, "screen")
+    watch(_screen, "screen_cells")
+    return names

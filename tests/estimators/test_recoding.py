@@ -114,9 +114,25 @@ def test_the_remedies_give_the_right_costs(rule):
     assert_allclose(outside.expected_loss(X), bagged.fit(X, codes).predict_proba(X) @ COSTS)
 
 
+class Resampled(KNNClassifier):
+    """Bagging draws rows for a `fit` that takes no weights."""
+
+    def fit(self, X, y):
+        return super().fit(X, y)
+
+
+def test_bagging_gives_the_same_by_weights_as_by_drawing_rows():
+    codes = np.append(0, np.resize([1, 2], 59))
+    by_weights, by_rows = (
+        BaggingClassifier(rule, max_samples=20, random_state=1).fit(X, codes).predict_proba(X)
+        for rule in (KNNClassifier(), Resampled())
+    )
+    assert_array_equal(by_weights, by_rows)
+
+
 def test_a_bootstrap_sample_that_lacks_a_class():
     def bagged(y, **naming):
-        rule = KNNClassifier(1, **naming)
+        rule = Resampled(1, **naming)
         return BaggingClassifier(rule, 1, max_samples=10, random_state=1).fit(X, y).estimators_[0]
 
     codes = np.append(0, np.resize([1, 2], 59))

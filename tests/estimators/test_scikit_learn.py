@@ -27,6 +27,7 @@ DEFAULTS = [
     PlugInClassifier(LogisticRegression()),
     PlugInClassifier(LinearRegression()),
 ]
+OPTIONS = [KNNClassifier("loo"), KNNClassifier(weights="distance", metric="manhattan")]
 
 
 def test_every_public_classifier_is_listed():
@@ -36,7 +37,7 @@ def test_every_public_classifier_is_listed():
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("ties", ["first", "last"])
-@pytest.mark.parametrize("estimator", DEFAULTS, ids=str)
+@pytest.mark.parametrize("estimator", DEFAULTS + OPTIONS, ids=str)
 def test_check_estimator(estimator, ties):
     results = check_estimator(clone(estimator).set_params(ties=ties), on_fail=None)
     failed = {
@@ -130,11 +131,8 @@ def test_a_saved_model_answers_the_same_and_owns_its_data(own_rule, d, tmp_path)
 def test_neither_row_order_nor_batching_changes_a_bit(own_rule, n, d):
     rng = np.random.default_rng(n)
     X, y = rng.normal(size=(n, d)).round(1), rng.integers(3, size=n)
-    order, weights = (
-        rng.permutation(n),
-        [] if isinstance(own_rule, KNNClassifier) else [rng.random(n)],
-    )
-    for data in ([X, y], [X, y, *weights]):
+    order = rng.permutation(n)
+    for data in ([X, y], [X, y, rng.random(n)]):
         expected = own_rule.fit(*data).eta_hat(X)
         own_rule.fit(*(part[order] for part in data))
         assert_array_equal(own_rule.eta_hat(X[order]), expected[order])

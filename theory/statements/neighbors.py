@@ -48,6 +48,10 @@ k, K, n, d = symbols("k K n d", integer=True, positive=True)
 estimate_eq_frequency = Statement(
     (), (abs(eta_hat - frequency) <= ROUNDING * frequency) & Eq(decision, bayes_decision)
 )
+# Votes that are no whole numbers are added in floats. The decision is exact all the same.
+estimate_eq_weighted_frequency = Statement(
+    (), (abs(eta_hat - frequency) <= Rational(1, 10**14)) & Eq(decision, bayes_decision)
+)
 
 
 def vote_eq_argmax(n_classes: int) -> Statement:

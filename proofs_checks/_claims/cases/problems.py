@@ -28,6 +28,7 @@ LABELS: dict[str, Callable[[NDArray[np.intp]], NDArray[Any]]] = {
 }
 TIES = st.sampled_from(["last", "first"])
 EMPTY = st.sampled_from(["prior", "uniform"])
+METRICS = "euclidean", "manhattan", "chebyshev"
 _WEIGHTS = st.sampled_from([1, 2, 0, 5, 0.5, 0.1])
 
 

@@ -66,18 +66,25 @@ def histogram(
 
 
 @np.errstate(over="ignore")
+def distances(columns: NDArray[Any], query: NDArray[Any], metric: str) -> NDArray[Any]:
+    """From the query to each row, in float64. The Euclidean distance is squared."""
+    gaps = np.abs(columns - query[:, None])
+    if metric == "chebyshev":
+        return gaps.max(axis=0)
+    # The order of the sum is part of the rule.
+    return sum(gaps**2 if metric == "euclidean" else gaps, np.zeros(gaps.shape[1]))
+
+
 def neighbors(
-    X: NDArray[Any], votes: NDArray[Any], queries: NDArray[Any], k: int
+    X: NDArray[Any], votes: NDArray[Any], queries: NDArray[Any], k: int, metric: str = "euclidean"
 ) -> list[list[Fraction]]:
     """The class frequencies among the k nearest rows. Rows tied at the k-th distance share."""
     frequencies, columns, labels = [], X.T.copy(), votes.argmax(axis=1)
     for query in queries:
-        distances = np.zeros(len(X))
-        for squares in (columns - query[:, None]) ** 2:  # The order of the sum is part of the rule.
-            distances += squares
-        radius = np.partition(distances, k - 1)[k - 1]
-        nearer = np.bincount(labels[distances < radius], minlength=votes.shape[1])
-        tied = np.bincount(labels[distances == radius], minlength=votes.shape[1])
+        lengths = distances(columns, query, metric)
+        radius = np.partition(lengths, k - 1)[k - 1]
+        nearer = np.bincount(labels[lengths < radius], minlength=votes.shape[1])
+        tied = np.bincount(labels[lengths == radius], minlength=votes.shape[1])
         # Each tied row gets an equal part of the votes that the nearer rows leave.
         frequencies.append(shares((nearer * tied.sum() + tied * (k - nearer.sum())).tolist()))
     return frequencies

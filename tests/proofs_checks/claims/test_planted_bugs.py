@@ -10,6 +10,7 @@ from tests.proofs_checks.claims import (
     estimator_bugs,
     gross_bugs,
     loss_bugs,
+    neighbor_bugs,
     theory_bugs,
 )
 
@@ -22,6 +23,7 @@ SOURCES = (
     bound_bugs,
     chernoff_bugs,
     assessment_bugs,
+    neighbor_bugs,
 )
 BUGS = [bug for source in SOURCES for bug in source.BUGS]
 

@@ -1,6 +1,7 @@
 """Claims about the k-nearest-neighbour rule on a given sample."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -11,28 +12,33 @@ from proofs_checks._claims.built_in import BuiltIn, Observations, Proof, Propert
 from proofs_checks._claims.cases.large_problems import Generated
 from proofs_checks._claims.cases.problems import (
     CLOSE_CALLS,
+    METRICS,
     TIES,
     Problem,
     against_frequencies,
     lattice_points,
     problems,
 )
+from proofs_checks._claims.observing.searches import by_each_search
 from proofs_checks._claims.references import bayes_rule, naive
 from proofs_checks._claims.sources import ravindran
 from theory.statements import neighbors as statements
 
 
+@by_each_search
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
     k = problem.parameters.get("n_neighbors") or bayes_rule.least_root(len(problem.rows), 2)
-    exact = naive.neighbors(problem.rows, problem.votes, problem.points, k)
+    metric = problem.parameters.get("metric", "euclidean")
+    reference = partial(naive.neighbors, problem.rows, problem.votes, metric=metric)
+    exact = reference(problem.points, k)
     rule = problem.fit(subject)
     for values in against_frequencies(problem, rule, exact):
         yield values
     # Out of order, and with a repeat. No decision goes with these, so the last one stands.
     ks = [min(2 * k, len(problem.rows)), 1, k, 1]
     few = problem.points[:6]
-    path = {each: naive.neighbors(problem.rows, problem.votes, few, each) for each in {*ks} - {k}}
+    path = {each: reference(few, each) for each in {*ks} - {k}}
     path[k] = exact[:6]
     for each, estimates in zip(ks, rule.eta_hat_path(few, ks), strict=True):
         for eta_hat, frequency in set(zip(estimates.ravel(), chain(*path[each]), strict=True)):
@@ -43,7 +49,8 @@ def observe_frequencies(subject: Any, case: Problem | Generated) -> Observations
 def tied_problems(draw: st.DrawFn) -> Problem:
     problem = draw(problems(_LATTICES[draw(st.integers(0, len(_LATTICES) - 1))]))
     k = draw(st.integers(0, len(problem.y)))
-    return replace(problem, parameters={"n_neighbors": k} if k else {})
+    metric = draw(st.sampled_from([{}, *({"metric": metric} for metric in METRICS)]))
+    return replace(problem, parameters=({"n_neighbors": k} if k else {}) | metric)
 
 
 @st.composite
@@ -88,8 +95,11 @@ _SHAPES = [
 _EXAMPLES = (
     *(replace(problem, parameters={"n_neighbors": 1}) for problem in CLOSE_CALLS),
     Problem([(-1,), (0,), (1,), (5,)], [0, 0, 1, 1], [(0,), (3,)], 2, {"n_neighbors": 2}),
-    # Nearest by Euclid's distance, and not by the sum or the largest of the differences.
-    Problem([(0, 13), (8, 9), (3, 11)], [0, 1, 2], [(0, 0)], 3, {"n_neighbors": 1}),
+    # Each metric has another nearest row.
+    *(
+        Problem([(0, 13), (8, 9), (3, 11)], [0, 1, 2], [(0, 0)], 3, {"n_neighbors": 1} | metric)
+        for metric in ({}, {"metric": "manhattan"}, {"metric": "chebyshev"})
+    ),
     Generated(16, 1, "uniform", {}),
     Generated(17, 2, "uniform", {}),
 )
@@ -120,6 +130,18 @@ _LARGE = (
         for shape in _SHAPES
         for k in (5, 200)
     ),
+    # The screen in cells, and in 16-bit integers.
+    *(
+        Generated(n, d, shape, {"n_neighbors": 5}, n_queries=12)
+        for n, d in ((8500, 8), (300, 257))
+        for shape in ("uniform", "lattice", "clusters", "shell")
+    ),
+    # The other metrics, alone and in packets.
+    *(
+        Generated(500, d, shape, {"n_neighbors": k, "metric": metric}, n_queries=50, copies=90)
+        for metric in METRICS[1:]
+        for d, shape, k in ((2, "decimals", 5), (3, "uniform", 60), (12, "lattice", 9))
+    ),
     # So many queries that they are reordered, guess their radius, and are shared among threads.
     *(
         Generated(2000, d, shape, {"n_neighbors": k, "n_jobs": 2}, n_queries=600, n_classes=2)
@@ -138,8 +160,9 @@ _LARGE = (
 CLAIMS = (
     BuiltIn(
         "neighbors.estimate_eq_frequency",
-        "`eta_hat` and `eta_hat_path` are the class frequencies among the k nearest points, with "
-        "ties at the k-th distance shared, and `predict` is the exact Bayes decision.",
+        "`eta_hat` and `eta_hat_path` are the class frequencies among the k nearest points in each "
+        "metric, with ties at the k-th distance shared, and `predict` is the exact Bayes "
+        "decision.",
         Property(
             tied_problems(),
             observe_frequencies,

@@ -1,0 +1,61 @@
+"""The training points, with the search that suits their number, dimension and metric."""
+
+import numpy as np
+
+from . import _scan
+from ._screen import Screen
+from ._tree import Tree
+
+_SCREEN_FEATURES, _SCREEN_ROWS, _ROWS_TO_A_CORNER = 8, 256, 4096
+
+
+class Index:
+    """Each row has one vote. The arrays become its own. Euclidean distances are squared."""
+
+    def __init__(
+        self, points: np.ndarray, codes: np.ndarray, n_classes: int, metric: str, n_jobs: int | None
+    ) -> None:
+        self.points, self.codes, self.n_classes, self.metric = points, codes, n_classes, metric
+        # A small sample may never need the compiler.
+        self._compiled = self._compile(n_jobs) if len(points) > _scan.MAX_ROWS else None
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return np.ones(len(self.points), np.int64)
+
+    def votes(self, queries: np.ndarray, ks: np.ndarray, n_jobs: int | None) -> np.ndarray:
+        """Whole votes of shape (len(ks), n_queries, n_classes). The last k's are -1 on overflow."""
+        return self._search(queries).votes(queries, ks, n_jobs)
+
+    def votes_without(self, rows: np.ndarray, ks: np.ndarray, n_jobs: int | None) -> np.ndarray:
+        """The votes of all the other rows at each of these: those of k + 1 rows, less its own."""
+        wider = np.concatenate([[0], ks])[:, None] + 1
+        votes = self.votes(self.points[rows], wider[:, 0], n_jobs)
+        # Votes total k times the number of rows at the radius. A row inside it has that many.
+        n_tied = np.einsum("jik->ji", votes) // wider
+        own = np.where(n_tied[0] >= wider, wider, n_tied)  # Unless the radius is 0.
+        overflowed = votes[-1, :, 0] < 0
+        votes[:, np.arange(len(rows)), self.codes[rows]] -= own
+        votes[-1, overflowed] = -1
+        return votes[1:]
+
+    def nearest(
+        self, queries: np.ndarray, k: int, n_jobs: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The k least distances, infinite on overflow, and their rows. Of equals, the first."""
+        return self._search(queries).nearest(queries, k, n_jobs)
+
+    def _search(self, queries: np.ndarray) -> _scan.Scan | Screen | Tree:
+        if self._compiled is None:
+            if _scan.affords(self.points, len(queries)):
+                return _scan.Scan(self.points, self.codes, self.n_classes, self.metric)
+            self._compiled = self._compile(1)
+        return self._compiled
+
+    def _compile(self, n_jobs: int | None) -> Screen | Tree:
+        # A screen's time grows with the rows, and a tree's doubles with each feature.
+        n, d = self.points.shape
+        is_wide = d >= _SCREEN_FEATURES and _SCREEN_ROWS <= n <= _ROWS_TO_A_CORNER << d
+        if is_wide and self.metric == "euclidean":
+            return Screen(self.points, self.codes, self.n_classes, n_jobs)
+        return Tree(self.points, self.codes, self.n_classes, self.metric)

@@ -1,0 +1,70 @@
+"""Neighbours by plain NumPy, so that a small job does not wait seconds for the compiler.
+
+A process scans until that has cost about as much as loading the compiled searches from their cache,
+and uses those from then on. The answers are the same to the bit.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._threads import row_blocks
+
+MAX_ROWS = 2048
+# What is left to spend, in steps of about a nanosecond.
+allowance: float = 2**27
+
+
+def affords(points: np.ndarray, n_queries: int) -> bool:
+    """Whether to scan, which is then paid for."""
+    global allowance
+    n, d = points.shape
+    allowance -= (n * n_queries + 4096) * (d + 8)
+    return allowance >= 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    points: np.ndarray
+    codes: np.ndarray
+    n_classes: int
+    metric: str
+
+    def votes(self, queries: np.ndarray, ks: np.ndarray, _: int | None) -> np.ndarray:
+        """Whole votes of shape (len(ks), n_queries, n_classes). The last k's are -1 on overflow."""
+        votes = np.empty((len(ks), len(queries), self.n_classes), np.int64)
+        for rows in self._blocks(queries):
+            distances = self._distances(queries[rows])
+            radii = np.sort(distances)[:, ks - 1].T[..., None]
+            for j, radius in enumerate(radii):
+                inside, tied = self._count(distances < radius), self._count(distances == radius)
+                left = ks[j] - inside.sum(axis=1, keepdims=True)
+                shared = inside * tied.sum(axis=1, keepdims=True) + tied * left
+                votes[j, rows] = np.where(radius < np.inf, shared, -1)
+        return votes
+
+    def nearest(self, queries: np.ndarray, k: int, _: int | None) -> tuple[np.ndarray, np.ndarray]:
+        """The distances, infinite on overflow, and the rows, each of shape (n_queries, k)."""
+        nearest, found = np.empty((len(queries), k)), np.empty((len(queries), k), np.int64)
+        for rows in self._blocks(queries):
+            distances = self._distances(queries[rows])
+            found[rows] = np.argsort(distances, kind="stable")[:, :k]
+            nearest[rows] = np.take_along_axis(distances, found[rows], axis=1)
+        return nearest, found
+
+    def _blocks(self, queries: np.ndarray) -> list[slice]:
+        return row_blocks(len(queries), (1 << 16) // len(self.points))
+
+    @np.errstate(over="ignore", under="ignore")
+    def _distances(self, queries: np.ndarray) -> np.ndarray:
+        size = np.square if self.metric == "euclidean" else np.abs
+        join = np.maximum if self.metric == "chebyshev" else np.add
+        total = np.zeros((len(queries), len(self.points)))
+        for column, x in zip(self.points.T.copy(), queries.T, strict=True):
+            join(total, size(column - x[:, None]), out=total)
+        return total
+
+    def _count(self, chosen: np.ndarray) -> np.ndarray:
+        queries, rows = np.nonzero(chosen)
+        slots = queries * self.n_classes + self.codes[rows]
+        return np.bincount(slots, minlength=len(chosen) * self.n_classes).reshape(len(chosen), -1)
