@@ -6,7 +6,8 @@ from . import _scan
 from ._screen import Screen
 from ._tree import Tree
 
-_SCREEN_FEATURES, _SCREEN_ROWS, _ROWS_TO_A_CORNER = 8, 256, 4096
+# The least d and n for a screen. In the other metrics it skips no cells, so it pays only later.
+_SCREEN_FEATURES, _SCREEN_ROWS = {"euclidean": 8, "manhattan": 16, "chebyshev": 24}, 256
 
 
 class Index:
@@ -55,7 +56,6 @@ class Index:
     def _compile(self, n_jobs: int | None) -> Screen | Tree:
         # A screen's time grows with the rows, and a tree's doubles with each feature.
         n, d = self.points.shape
-        is_wide = d >= _SCREEN_FEATURES and _SCREEN_ROWS <= n <= _ROWS_TO_A_CORNER << d
-        if is_wide and self.metric == "euclidean":
-            return Screen(self.points, self.codes, self.n_classes, n_jobs)
+        if d >= _SCREEN_FEATURES[self.metric] and _SCREEN_ROWS <= n <= 2 * _SCREEN_ROWS << d:
+            return Screen(self.points, self.codes, self.n_classes, self.metric, n_jobs)
         return Tree(self.points, self.codes, self.n_classes, self.metric)

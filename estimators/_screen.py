@@ -1,4 +1,4 @@
-"""Euclidean neighbours in many dimensions, where a tree would visit most points anyway.
+"""Neighbours in many dimensions, where a tree would visit most points anyway.
 
 A quick pass in low precision, the "screen", discards the points that are certainly too far. The few
 that survive are measured in float64. `_kernels/panels.py` gives the error bound that makes this
@@ -15,6 +15,7 @@ import numpy as np
 from ._kernels.candidates import UNSETTLED
 from ._kernels.compiling import Arrays
 from ._kernels.listing import new_sheet
+from ._kernels.metrics import METRICS
 from ._kernels.panels import PANEL, STEPS, TILE, pack_floats, pack_shorts
 from ._kernels.rows import distinct_points
 from ._kernels.screening import screen, screen_cells
@@ -37,21 +38,23 @@ _SHORT_FEATURES = 256 if platform.machine().lower() in ("x86_64", "amd64") else 
 class Screen:
     """Scores every distinct row roughly. What that cannot settle goes to a tree."""
 
+    # The plainest screen, which is also any that was pickled without these.
+    _metric, _in_shorts = "euclidean", False
     _cells: Arrays | None = None
-    _in_shorts = False
 
     def __init__(
-        self, points: np.ndarray, codes: np.ndarray, n_classes: int, n_jobs: int | None
+        self, points: np.ndarray, codes: np.ndarray, n_classes: int, metric: str, n_jobs: int | None
     ) -> None:
+        self._metric, is_euclidean = metric, metric == "euclidean"
         self._points, self._codes, self._n_classes = points, codes, n_classes
         rows, self._groups = distinct_points(points, codes)
         counts = np.bincount(self._groups).astype(np.float64)
         # In sorted data, each point could be nearer than all before it, and so pass the screen.
         rows = np.random.default_rng(0).permutation(rows)
         self._center, self._scale = _frame(points[rows[:255]])
-        self._in_shorts = points.shape[1] >= _SHORT_FEATURES
+        self._in_shorts = is_euclidean and points.shape[1] >= _SHORT_FEATURES
         starts, columns = np.zeros(1, np.int64), None
-        if points.shape[1] <= _CELL_FEATURES and len(rows) >= _CELL_ROWS:
+        if is_euclidean and points.shape[1] <= _CELL_FEATURES and len(rows) >= _CELL_ROWS:
             columns, rows, slots = arrange(points.take(rows, axis=0), rows, _CELL)
             starts = leaves(slots)[:, START]
         rows, is_padding, firsts = _in_panels(rows, starts)
@@ -59,7 +62,8 @@ class Screen:
         self._index = None
         if norms.max() < _MAX_NORM:
             slacks = self._slacks(norms)
-            panels[:, -1] = np.where(is_padding, np.inf, norms / 2 - slacks).reshape(-1, PANEL)
+            lasts = is_euclidean * norms / 2 - slacks
+            panels[:, -1] = np.where(is_padding, np.inf, lasts).reshape(-1, PANEL)
             self._index = points, rows, codes[rows], counts[self._groups[rows]], panels, slacks
             if columns is not None:
                 widest = np.maximum.reduceat(slacks, firsts[:-1] * PANEL)
@@ -71,7 +75,9 @@ class Screen:
 
         def count(order: np.ndarray, lists: Arrays) -> None:
             tied = np.empty(self._n_classes, np.int64)
-            count_survivors(self._index, queries, order, lists, ks, tied, votes)
+            count_survivors(
+                METRICS[self._metric], self._index, queries, order, lists, ks, tied, votes
+            )
 
         self._screen(queries, int(ks[-1]), count, n_jobs)
         if len(unsettled := np.flatnonzero(votes[-1, :, 0] == UNSETTLED)):
@@ -83,11 +89,13 @@ class Screen:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The distances, infinite on overflow, and the rows, each of shape (n_queries, k)."""
         distances, found = np.empty((len(queries), k)), np.full((len(queries), k), UNSETTLED)
-        copies = self._copies
+        metric, copies = METRICS[self._metric], self._copies
 
         def write(order: np.ndarray, lists: Arrays) -> None:
             sheet = new_sheet(min(len(self._points), k * lists[0].shape[1]))
-            list_survivors(self._index, queries, order, lists, copies, sheet, distances, found)
+            list_survivors(
+                metric, self._index, queries, order, lists, copies, sheet, distances, found
+            )
 
         self._screen(queries, k, write, n_jobs)
         if len(unsettled := np.flatnonzero(found[:, 0] == UNSETTLED)):
@@ -131,7 +139,7 @@ class Screen:
         lists = *candidates, np.where(in_range, 0, UNSETTLED), np.full(n, k + PANEL)
         block = tiles, self._slacks(norms), limits, np.empty(TILE * PANEL, np.float32)
         if self._cells is None:
-            screen(self._index, block, k, lists)
+            screen(METRICS[self._metric], self._index, block, k, lists)
         else:
             bounds = np.empty((len(self._cells[0]), TILE + 1, PANEL), np.float32)
             offsets = np.concatenate([norms / 2 + 2 * block[1], np.zeros(size - n)])
@@ -169,13 +177,15 @@ class Screen:
 
     def _slacks(self, norms: np.ndarray) -> np.ndarray:
         d = len(self._center)
+        if self._metric != "euclidean":
+            return math.expm1((d + 4) * 2.0**-23) * np.sqrt(norms) * math.sqrt(d) + d * 2.0**-120
         underflow = 2.0**-120 + (2.0**-511 * self._scale) ** 2  # In float32, and in float64.
-        rounding = (d + 4) * 2.0**-23 + self._in_shorts * math.sqrt(d) / STEPS
+        rounding = (d + 4) * 2.0**-23 + self._in_shorts * math.sqrt(d) / (2 * STEPS)
         return math.expm1(rounding) * norms + d * underflow
 
     @functools.cached_property
     def _tree(self) -> Tree:
-        return Tree(self._points, self._codes, self._n_classes, "euclidean")
+        return Tree(self._points, self._codes, self._n_classes, self._metric)
 
     @functools.cached_property
     def _copies(self) -> np.ndarray:

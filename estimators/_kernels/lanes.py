@@ -93,9 +93,16 @@ def larger(builder: Any, a: Any, b: Any) -> Any:
 
 
 def magnitude(builder: Any, x: Any) -> Any:
-    name = f"llvm.fabs.v{x.type.count}f64" if isinstance(x.type, ir.VectorType) else "llvm.fabs.f64"
     kind = ir.FunctionType(x.type, [x.type])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [x])
+    is_vector = isinstance(x.type, ir.VectorType)
+    name = f"v{x.type.count}{x.type.element.intrinsic_name}" if is_vector else x.type.intrinsic_name
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, f"llvm.fabs.{name}"), [x]
+    )
+
+
+def fused(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
 
 
 def _binary(operation: Callable[..., Any]) -> Any:
@@ -125,11 +132,7 @@ def count_below(_: Any, a: Any, b: Any, counts: Any) -> Any:
 @intrinsic
 def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
     """total + a * b, fused where the machine can."""
-
-    def operation(builder: Any, total: Any, a: Any, b: Any) -> Any:
-        return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
-
-    return lanewise(operation, (total, a, b))
+    return lanewise(fused, (total, a, b))
 
 
 @intrinsic

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from numba.extending import intrinsic
 
-from .lanes import lanewise, larger, magnitude
+from .lanes import fused, lanewise, larger, magnitude
 
 
 class Euclidean(NamedTuple):
@@ -43,3 +43,15 @@ def add_gap(_: Any, metric: Any, total: Any, difference: Any) -> Any:
     """One step of a distance, on every path."""
     step = _STEPS[metric.instance_class]
     return lanewise(lambda builder, _, t, x: step(builder, t, x), (metric, total, difference))
+
+
+@intrinsic
+def add_score(_: Any, metric: Any, total: Any, point: Any, minus_query: Any) -> Any:
+    """One step of a score in `panels.py`."""
+
+    def operation(builder: Any, _: Any, total: Any, u: Any, v: Any) -> Any:
+        if metric.instance_class is Euclidean:
+            return fused(builder, total, u, v)
+        return _STEPS[metric.instance_class](builder, total, builder.fadd(u, v))
+
+    return lanewise(operation, (metric, total, point, minus_query))

@@ -12,19 +12,23 @@ up to less than
 to first order. The bound on a dot product is the standard one: see N. J. Higham (2002), Accuracy
 and Stability of Numerical Algorithms, second edition, SIAM.
 
+In the other metrics the score is the distance itself, and the same steps err by less than
+(d + 4) 2^-24 sqrt(d) (|u| + |v|), since sqrt(d) |u| bounds the sum of u's sizes.
+
 Products of 16-bit integers, "shorts", take half the time. Each vector is rounded to multiples of
 its own step, |u| / STEPS, which moves it by at most e |u| with e = sqrt(d) / (2 STEPS). By the
-Cauchy-Schwarz inequality that adds e (|u|^2 + |v|^2) to the error, to first order, and the sum of
+Cauchy-Schwarz inequality that adds e (|u|^2 + |v|^2) to the error, times 1 + e/2, and the sum of
 the products fits 32 bits. A float32's place then holds two shorts, and a further row the step.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import float32, float64, int32, uint64
+from numba import float64, int32, uint64
 
 from .compiling import inlined, kernel, reads, writes
-from .lanes import add_product, add_short_products, as_floats, filled, lane_sum, loader, times
+from .lanes import add_product, add_short_products, as_floats, filled, lane_sum, loader, plus, times
+from .metrics import Metric, add_score
 
 # 6 queries by 16 points fill twelve of AVX2's sixteen registers.
 TILE, PANEL = 6, 16
@@ -89,27 +93,32 @@ def pack_shorts(
         panel[half, lane] = np.float32(step).view(np.int32)
 
 
-def _products(add: Any) -> Any:
+def _sums(add: Any) -> Any:
     @inlined
-    def products(panel: np.ndarray, tile: np.ndarray, d: int, start: Any) -> tuple[Any, ...]:
-        s0 = s1 = s2 = s3 = s4 = s5 = start
+    def sums(metric: Any, panel: np.ndarray, tile: np.ndarray, d: int) -> tuple[Any, ...]:
+        s0 = s1 = s2 = s3 = s4 = s5 = filled(_load(panel, 0), 0.0)
         for a in range(d):
             u = _load(panel, a * PANEL)
-            s0, s1 = add(s0, u, tile[a, 0]), add(s1, u, tile[a, 1])
-            s2, s3 = add(s2, u, tile[a, 2]), add(s3, u, tile[a, 3])
-            s4, s5 = add(s4, u, tile[a, 4]), add(s5, u, tile[a, 5])
+            s0, s1 = add(metric, s0, u, tile[a, 0]), add(metric, s1, u, tile[a, 1])
+            s2, s3 = add(metric, s2, u, tile[a, 2]), add(metric, s3, u, tile[a, 3])
+            s4, s5 = add(metric, s4, u, tile[a, 4]), add(metric, s5, u, tile[a, 5])
         return s0, s1, s2, s3, s4, s5
 
-    return products
+    return sums
 
 
-_of_floats, _of_shorts = _products(add_product), _products(add_short_products)
+_of_floats = _sums(add_score)
+_of_shorts = _sums(inlined(lambda _, total, u, v: add_short_products(total, u, v)))
 
 
 @inlined
-def score_floats(panel: np.ndarray, tile: np.ndarray) -> tuple[Any, ...]:
-    """The panel's last row plus its products with each query of the tile."""
-    return _of_floats(panel, tile, len(tile), _load(panel, len(tile) * PANEL))
+def score_floats(metric: Metric, panel: np.ndarray, tile: np.ndarray) -> tuple[Any, ...]:
+    """The panel's last row plus its sums over the features, for each query of the tile."""
+    s, start = _of_floats(metric, panel, tile, len(tile)), _load(panel, len(tile) * PANEL)
+    return (
+        plus(start, s[0]), plus(start, s[1]), plus(start, s[2]),
+        plus(start, s[3]), plus(start, s[4]), plus(start, s[5]),
+    )  # fmt: skip
 
 
 @inlined
@@ -117,7 +126,7 @@ def score_shorts(panel: np.ndarray, tile: np.ndarray) -> tuple[Any, ...]:
     """The same, for what `pack_shorts` wrote."""
     half = len(tile) - 1
     steps, start = _load(panel, half * PANEL), _load(panel, (half + 1) * PANEL)
-    s, own = _of_shorts(panel, tile, half, filled(start, float32(0))), tile[half]
+    s, own = _of_shorts(None, panel, tile, half), tile[half]
     return (
         add_product(start, times(as_floats(s[0]), steps), own[0]),
         add_product(start, times(as_floats(s[1]), steps), own[1]),

@@ -1,9 +1,9 @@
 """Listing, for each query, the points that rough scores cannot rule out.
 
-The point and the query each carry twice their part of the error bound in `panels.py` as a `slack`,
-which also covers underflow. The last row of a panel holds |u|^2/2 - slack, and a tile holds -v. So
-a score is a lower bound and a score plus twice the slack an upper one, up to the query's own slack.
-A point is dropped only when k others are certainly nearer.
+The point and the query each carry their part of the error bound in `panels.py` as a `slack`, with
+float32's doubled to cover higher orders and underflow. The last row of a panel has the slack taken
+off, and a tile holds -v. So a score is a lower bound and a score plus twice the slack an upper one,
+up to the query's own slack. A point is dropped only when k others are certainly nearer.
 """
 
 from typing import Any
@@ -28,6 +28,7 @@ from .lanes import (
     store,
     times,
 )
+from .metrics import Euclidean, Metric
 from .panels import PANEL, TILE, score_floats, score_shorts
 
 _load = loader(PANEL)
@@ -109,15 +110,15 @@ def _prune_all(index: Arrays, block: Arrays, k: int, lists: Arrays) -> None:
             _prune(index[5], lists, q, k, block[1][q])
 
 
-@kernel(INDEX, _BLOCK, int64, LISTS)
-def screen(index: Arrays, block: Arrays, k: int, lists: Arrays) -> None:
+@kernel(None, INDEX, _BLOCK, int64, LISTS)
+def screen(metric: Metric, index: Arrays, block: Arrays, k: int, lists: Arrays) -> None:
     """List each query's candidates, among them every point as near as its k-th."""
     panels, tiles = index[4], block[0]
     in_shorts = tiles.shape[1] < index[0].shape[1]
     for p in range(len(panels)):
         for t in range(len(tiles)):
             panel, tile = panels[p], tiles[t]
-            s = score_shorts(panel, tile) if in_shorts else score_floats(panel, tile)
+            s = score_shorts(panel, tile) if in_shorts else score_floats(metric, panel, tile)
             _admit(index, block, k, lists, p, t, s)
     _prune_all(index, block, k, lists)
 
@@ -161,7 +162,7 @@ def screen_cells(
     offsets: np.ndarray,
     bounds: np.ndarray,
 ) -> None:
-    """Like `screen`, but skip each cell whose box is beyond the limits of a whole tile.
+    """Like the Euclidean `screen`, but skip each cell whose box is beyond the limits of a whole tile.
 
     Cell c has the panels firsts[c]:firsts[c + 1]. `boxes` has PANEL cells in each entry: their low
     ends, their high ends, and a slack. A limit plus the query's offset is half a squared distance.
@@ -191,7 +192,8 @@ def screen_cells(
                     cell = uint64(g * PANEL) + first_bit(due)
                     due &= due - 1
                     for p in range(firsts[cell], firsts[cell + uint64(1)]):
-                        _admit(index, block, k, lists, p, t, score_floats(panels[uint64(p)], tile))
+                        s = score_floats(Euclidean(), panels[uint64(p)], tile)
+                        _admit(index, block, k, lists, p, t, s)
             following, is_open = lane_min(beyond), False
             for row in range(TILE):
                 is_open |= following <= limit[row] + offset[row]

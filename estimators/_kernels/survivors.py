@@ -6,26 +6,32 @@ from numba import int64, uint64
 from .candidates import UNSETTLED, kth_distance, share_votes
 from .compiling import Arrays, inlined, kernel, reads, writes
 from .listing import SHEET, write_nearest
-from .metrics import Euclidean, add_gap
+from .metrics import Metric, add_gap
 from .screening import INDEX, LISTS
 
 
 @inlined
-def _measure(index: Arrays, query: np.ndarray, lists: Arrays, q: int) -> float:
+def _measure(metric: Metric, index: Arrays, query: np.ndarray, lists: Arrays, q: int) -> float:
     """Replace query q's scores by distances, and return the greatest; infinity if it has none."""
     points, rows = index[0], index[1]
     distances, owners, size = lists[0][q], lists[2][q], lists[3][q]
     high = np.inf if size == UNSETTLED else 0.0
-    for i in range(size):
-        point, total = points[rows[owners[i]]], 0.0
-        for a in range(len(query)):
-            total = add_gap(Euclidean(), total, point[a] - query[a])
-        distances[i] = total
-        high = total if total > high else high
+    # A sum must wait for its last term, so four are added side by side.
+    for i in range(0, size, 4):
+        a, b = points[rows[owners[i]]], points[rows[owners[min(i + 1, size - 1)]]]
+        c = points[rows[owners[min(i + 2, size - 1)]]]
+        d = points[rows[owners[min(i + 3, size - 1)]]]
+        s0 = s1 = s2 = s3 = 0.0
+        for j in range(len(query)):
+            s0, s1 = add_gap(metric, s0, a[j] - query[j]), add_gap(metric, s1, b[j] - query[j])
+            s2, s3 = add_gap(metric, s2, c[j] - query[j]), add_gap(metric, s3, d[j] - query[j])
+        distances[i], distances[i + 1], distances[i + 2], distances[i + 3] = s0, s1, s2, s3
+        high = max(high, s0, s1, s2, s3)
     return high
 
 
 @kernel(
+    None,
     INDEX,
     reads("float64", 2),
     reads("int64"),
@@ -35,6 +41,7 @@ def _measure(index: Arrays, query: np.ndarray, lists: Arrays, q: int) -> float:
     writes("int64", 3),
 )
 def count_survivors(
+    metric: Metric,
     index: Arrays,
     queries: np.ndarray,
     order: np.ndarray,
@@ -47,7 +54,7 @@ def count_survivors(
     codes = index[2]
     for q in range(len(order)):
         distances, weights, owners, size = lists[0][q], lists[1][q], lists[2][q], lists[3][q]
-        radius = _measure(index, queries[order[q]], lists, q)
+        radius = _measure(metric, index, queries[order[q]], lists, q)
         if radius == np.inf:
             votes[-1, order[q], 0] = UNSETTLED
             continue
@@ -64,6 +71,7 @@ def count_survivors(
 
 
 @kernel(
+    None,
     INDEX,
     reads("float64", 2),
     reads("int64"),
@@ -74,6 +82,7 @@ def count_survivors(
     writes("int64", 2),
 )
 def list_survivors(
+    metric: Metric,
     index: Arrays,
     queries: np.ndarray,
     order: np.ndarray,
@@ -90,7 +99,7 @@ def list_survivors(
     rows, k = index[1], found.shape[1]
     for q in range(len(order)):
         distances, weights, owners, size = lists[0][q], lists[1][q], lists[2][q], lists[3][q]
-        if _measure(index, queries[order[q]], lists, q) == np.inf:
+        if _measure(metric, index, queries[order[q]], lists, q) == np.inf:
             found[order[q], 0] = UNSETTLED
             continue
         listed = 0

@@ -101,7 +101,8 @@ def test_it_can_be_boosted(sample):
     X, y = sample
     assert_array_equal(first.eta_hat(X), KNNClassifier(15).fit(X, y).eta_hat(X))
     missed = first.predict(X) != y
-    assert (second.predict(X) == y)[missed].mean() > 0.5
+    weights = np.where(missed, 2 * (~missed).sum() / missed.sum(), 1)  # SAMME's, for 3 classes.
+    assert_allclose(second.eta_hat(X), KNNClassifier(15).fit(X, y, weights).eta_hat(X), atol=1e-12)
 
 
 def test_lists_keep_the_numbers_of_the_rows_as_given():

@@ -55,10 +55,10 @@ def test_the_tree(shape, d, calls):
 @pytest.mark.parametrize("metric", METRICS[1:])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_other_metrics(shape, metric, calls):
-    for d, n_queries, k in [(1, 300, 90), (2, 4200, 5), (3, 300, 1), (20, 50, 31)]:
+    for d, n_queries, k in [(1, 300, 90), (2, 4200, 5), (3, 300, 1), (12, 50, 31), (25, 50, 31)]:
         check(*problem(shape, 1500, n_queries, d), k, metric=metric)
     assert "search_packets" in calls
-    assert "screen" not in calls
+    assert "screen" in calls or shape == "every scale"
 
 
 @pytest.mark.parametrize("metric", METRICS)

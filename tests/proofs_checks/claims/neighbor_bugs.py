@@ -36,11 +36,8 @@ def one_shy(entries):
     )
 
 
-def without_short_rounding(slacks):
-    def spoilt(self, norms):
-        return slacks(self, norms) * (not self._in_shorts)
-
-    return spoilt
+def without_slack(where):
+    return lambda slacks: lambda self, norms: slacks(self, norms) * (not where(self))
 
 
 BUGS = [
@@ -58,7 +55,20 @@ BUGS = [
         arguments(metric=lambda _: "euclidean"),
     ),
     Bug("cells seem farther", VOTES, f"{SCREEN}._boxes", arguments(slacks=lambda s: s - 0.01), 2),
-    Bug("shorts allow for no rounding", VOTES, f"{SCREEN}._slacks", without_short_rounding, 2),
+    Bug(
+        "shorts allow for no rounding",
+        VOTES,
+        f"{SCREEN}._slacks",
+        without_slack(lambda screen: screen._in_shorts),
+        2,
+    ),
+    Bug(
+        "other metrics allow for no rounding",
+        VOTES,
+        f"{SCREEN}._slacks",
+        without_slack(lambda screen: screen._metric != "euclidean"),
+        2,
+    ),
     # Weighted votes.
     Bug("k-NN ignores weights", WEIGHS, FIT, arguments(sample_weight=ignored)),
     Bug("distances do not weigh", WEIGHS, FIT, setting(weights="uniform")),

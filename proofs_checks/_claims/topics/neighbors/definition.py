@@ -142,6 +142,11 @@ _LARGE = (
         for metric in METRICS[1:]
         for d, shape, k in ((2, "decimals", 5), (3, "uniform", 60), (12, "lattice", 9))
     ),
+    *(
+        Generated(300, 24, shape, {"n_neighbors": 5, "metric": metric}, n_queries=12)
+        for metric in METRICS[1:]
+        for shape in ("decimals", "clusters")
+    ),
     # So many queries that they are reordered, guess their radius, and are shared among threads.
     *(
         Generated(2000, d, shape, {"n_neighbors": k, "n_jobs": 2}, n_queries=600, n_classes=2)
