@@ -11,7 +11,7 @@ import numpy as np
 from numba import uint64
 
 from .compiling import inlined, kernel, reads, writes
-from .lanes import add_bits, add_product, filled, loader, minus, store, times
+from .lanes import add_bits, add_product, filled, loader, minus, prefetch, store, times
 
 UNIT = 2.0**-51
 WIDTH = 8
@@ -84,6 +84,8 @@ def add_moments(
                 _standardize(x, scale, shift, zoom, root, Z[i])
                 Z[i, d] = root
             for i in range(n_rows):
+                for a in range(0, d, WIDTH):  # The next chunk arrives while this one is summed.
+                    prefetch(X, (start + CHUNK + i) * d + a)
                 at = (width + codes[uint64(start + i)]) * width
                 for b in range(0, width, WIDTH):
                     term = add_product(_BIAS, _load(Z, i * width + b), Z[i, d])
