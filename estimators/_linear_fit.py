@@ -6,10 +6,8 @@ The normal equations square the condition number, so they are used only if the e
 covariance show that rounding can move the solution by less than about 1e-9. Columns that are
 exactly dependent, such as one-hot codes, are recognised and do not count against that.
 
-Any other sample is sorted by a hash of its rows, which fixes their order, and reduced to a triangle
-by a tree of QR factorisations. The SVD of the triangle then gives the solution of least norm. The
-tree is that of J. Demmel, L. Grigori, M. Hoemmen and J. Langou (2012), Communication-optimal
-parallel and sequential QR and LU factorizations, SIAM Journal on Scientific Computing 34(1).
+Any other sample is reduced to the triangle of its QR factoring, by `_factoring.py`. The SVD of the
+triangle then gives the solution of least norm.
 """
 
 import math
@@ -17,8 +15,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ._factoring import factor
 from ._kernels.moments import CHUNK, UNIT, WIDTH, add_moments, linear_values
-from ._kernels.rows import hash_rows
 from ._threads import block_rows, row_blocks
 from ._validation import as_doubles, finite_ranges
 
@@ -28,6 +26,8 @@ _NORMAL_EQUATIONS_ROWS = 1024
 _NORMAL_EQUATIONS_ERROR = 1e-9
 # A combination of columns that varies by more than this is never taken for rounding noise.
 _MAX_NOISE = 1e-4
+# Values that take no more products than this are not worth a wait for the compiler.
+_UNCOMPILED_PRODUCTS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,11 @@ class LinearFit:
     levels: np.ndarray
 
     def __call__(self, X: np.ndarray) -> np.ndarray:
+        if len(X) * self.slopes.size <= _UNCOMPILED_PRODUCTS:
+            # The kernel's operations in the kernel's order, and so its bits.
+            with np.errstate(all="ignore"):
+                products = (as_doubles(X) * self.scale - self.shift)[:, None] * self.slopes
+                return np.cumsum(products, axis=2)[..., -1] + self.levels
         values = np.empty((len(X), len(self.levels)))
         for rows in row_blocks(len(X), block_rows(X)):
             block = as_doubles(X[rows])
@@ -54,13 +59,12 @@ def fit_indicators(
     low, high = finite_ranges(X)
     scale = _power_below_one(np.maximum(-low, high)) * (low < high)
     ranges = low * scale, high * scale
-    roots = None if weights is None else np.sqrt(weights) / np.sqrt(weights.max())
+    roots = np.empty(0) if weights is None else np.sqrt(weights) / np.sqrt(weights.max())
     fit = None
     if len(X) >= max(_NORMAL_EQUATIONS_ROWS, X.shape[1] + 1):
         fit = _by_normal_equations(X, codes, n_classes, roots, scale, ranges)
     if fit is None:
-        roots = np.ones(len(X)) if roots is None else roots
-        fit = _by_factoring(as_doubles(X), codes, n_classes, roots, scale, ranges)
+        fit = _by_factoring(as_doubles(X), codes, n_classes, roots, scale)
     return fit
 
 
@@ -73,7 +77,7 @@ def _by_normal_equations(
     X: np.ndarray,
     codes: np.ndarray,
     n_classes: int,
-    roots: np.ndarray | None,
+    roots: np.ndarray,
     scale: np.ndarray,
     ranges: tuple[np.ndarray, np.ndarray],
 ) -> LinearFit | None:
@@ -84,8 +88,7 @@ def _by_normal_equations(
     frame, scratch = np.array([scale, shift, zoom]), np.zeros((CHUNK, width))
     totals = np.zeros((3, width + n_classes, width), np.int64)
     for rows in row_blocks(n, max(block_rows(X), 2048)):
-        some_roots = np.empty(0) if roots is None else roots[rows]
-        add_moments(as_doubles(X[rows]), codes[rows], some_roots, frame, scratch, totals)
+        add_moments(as_doubles(X[rows]), codes[rows], roots[rows], frame, scratch, totals)
     sums = (totals[0] * 2.0**32 + totals[1]) * UNIT
     weight = sums[width:, d].sum()
     means, priors = sums[:d, d] / weight, sums[width:, d] / weight
@@ -109,17 +112,21 @@ def _by_normal_equations(
         # The rest may be dropped only if constant, as the sum of one-hot columns is.
         floor = _rank_floor(math.sqrt(squares[-1]), n, d)
         rest = LinearFit(scale, shift, combinations[~kept] * zoom, np.zeros(np.sum(~kept)))
-        if squares[~kept].max() > _MAX_NOISE**2 or _spread(rest, X) > 2 * floor:
+        if squares[~kept].max() > _MAX_NOISE**2 or _varies(rest, X, 2 * floor):
             return None
     combinations = combinations[kept]
     slopes = (targets @ combinations[:, varying].T / squares[kept]) @ combinations
     return LinearFit(scale, shift, slopes * zoom, priors - slopes @ means)
 
 
-def _spread(fit: LinearFit, X: np.ndarray) -> float:
-    """The widest range of any of the fit's values."""
-    extremes = [finite_ranges(fit(X[rows])) for rows in row_blocks(len(X), block_rows(X))]
-    return np.ptp(np.vstack(extremes), axis=0).max()
+def _varies(fit: LinearFit, X: np.ndarray, limit: float) -> bool:
+    """Whether any of the fit's values has a range beyond the limit. Most show it at once."""
+    extremes = fit(X[:1])
+    for rows in row_blocks(len(X), block_rows(X)):
+        extremes = finite_ranges(np.vstack([extremes, fit(X[rows])]))
+        if np.ptp(extremes, axis=0).max() > limit:
+            return True
+    return False
 
 
 def _rank_floor(largest: float, n: int, d: int) -> float:
@@ -128,32 +135,12 @@ def _rank_floor(largest: float, n: int, d: int) -> float:
 
 
 def _by_factoring(
-    X: np.ndarray,
-    codes: np.ndarray,
-    n_classes: int,
-    roots: np.ndarray,
-    scale: np.ndarray,
-    ranges: tuple[np.ndarray, np.ndarray],
+    X: np.ndarray, codes: np.ndarray, n_classes: int, roots: np.ndarray, scale: np.ndarray
 ) -> LinearFit:
     n, d = X.shape
-    order = _canonical_order(X, codes, roots)
-    blocks = [order[rows] for rows in row_blocks(n, max(8192, 16 * (d + n_classes)))]
-    weights = roots**2
-    priors = np.bincount(codes[order], weights[order], n_classes)
-    weight = priors.sum()
-    priors = priors / weight
-    shift = np.clip(sum(weights[rows] @ (X[rows] * scale) for rows in blocks) / weight, *ranges)
-
-    # The column of ones comes first, so the rest of the triangle is centred beyond what the
-    # rounded shift achieves.
-    triangles = []
-    for rows in blocks:
-        indicators = codes[rows, None] == np.arange(n_classes)
-        block = np.hstack([np.ones((len(rows), 1)), X[rows] * scale - shift, indicators - priors])
-        triangles.append(_triangle(block * roots[rows, None]))
-    triangle = _triangle(np.vstack(triangles))
-    means = triangle[0, 1 : d + 1] / triangle[0, 0]
-    features, targets = triangle[1 : d + 1, 1 : d + 1], triangle[1 : d + 1, d + 1 :]
+    shift, priors, triangle = factor(X, codes, n_classes, roots, scale)
+    means, excess = np.split(triangle[0, 1:] / triangle[0, 0], [d])
+    features, targets = triangle[1:, 1 : d + 1], triangle[1:, d + 1 :]
 
     slopes = np.zeros((n_classes, d))
     norms = np.linalg.norm(features, axis=0)
@@ -162,30 +149,8 @@ def _by_factoring(
         norms = norms[varying]
         left, sizes, right = np.linalg.svd(features[:, varying] / norms, full_matrices=False)
         # Columns that are dependent but for the rounding of their own values count as dependent.
-        noise = _EPSILON * (1 + np.abs(shift[varying]) * math.sqrt(weight) / norms)
+        noise = _EPSILON * (1 + np.abs((shift + means)[varying] * triangle[0, 0]) / norms)
         floor = _rank_floor(sizes[0], n, d)
         kept = sizes > floor + np.minimum(np.abs(right) @ noise, _MAX_NOISE)
         slopes[:, varying] = (targets.T @ left[:, kept] / sizes[kept]) @ right[kept] / norms
-    return LinearFit(scale, shift, slopes, priors - slopes @ means)
-
-
-def _canonical_order(X: np.ndarray, codes: np.ndarray, roots: np.ndarray) -> np.ndarray:
-    """An order that follows from the rows' contents alone."""
-    hashes = np.empty(len(X), np.int64)
-    hash_rows((X + 0.0).view(np.int64), hashes)  # The two zeros are one value.
-    hash_rows(np.column_stack([hashes, codes, roots.view(np.int64)]), hashes)
-    return np.argsort(hashes)
-
-
-def _triangle(rows: np.ndarray) -> np.ndarray:
-    """R of the QR factoring, by a tree of short ones.
-
-    In one long factoring, repeated values make rounding errors that add up instead of cancelling,
-    and dependent columns then look independent.
-    """
-    width = rows.shape[1]
-    height = max(128, 4 * width)
-    while len(rows) > height:
-        stack = np.pad(rows, ((0, -len(rows) % height), (0, 0))).reshape(-1, height, width)
-        rows = np.vstack(np.linalg.qr(stack, mode="r"))
-    return np.asarray(np.linalg.qr(rows, mode="r"))
+    return LinearFit(scale, shift, slopes, priors + excess - slopes @ means)

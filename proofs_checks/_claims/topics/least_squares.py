@@ -74,6 +74,9 @@ _LARGE = (
     Generated(500, 2, "lattice", {}, layout="float32"),
     Generated(20_000, 3, "collinear", {}),
     *(Generated(n, 2, "nearly collinear", {}) for n in (30, 1100)),
+    # Nearly dependent and long, which the kernels factor in several runs.
+    Generated(2500, 9, "nearly collinear", {}, weights="decimal", n_classes=4),
+    Generated(3000, 3, "nearly collinear", {}, weights="whole", layout="columns"),
     *(Generated(n, 5, "one-hot", {}) for n in (1000, 5000)),
     # Well conditioned and long, which is solved from the normal equations.
     Generated(140_000, 2, "digits", {}, labels="gaps", copies=9000),
