@@ -37,14 +37,23 @@ DESIGNS = {
 }
 
 
+@pytest.fixture
+def by_kernels(monkeypatch):
+    """A fit that gets past this was factored by the kernels."""
+    monkeypatch.setattr(_linear_fit, "_NORMAL_EQUATIONS_ROWS", np.inf)
+    monkeypatch.delattr(_factoring, "_by_numpy")
+
+
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("design", DESIGNS)
-def test_fitted_values_are_the_projection(design, weighted):
+def test_fitted_values_are_the_projection(design, weighted, request):
     rng = np.random.default_rng(0)
     X, y = DESIGNS[design](rng), rng.integers(3, size=N)
     weights = rng.integers(1, 40, N) / 8 if weighted else None
     expected = np.array(naive.least_squares(X, naive.votes(y, 3, weights), X), float)
-    for copies in (1, 200):  # Copies leave the fit as it is, and open the path for large samples.
+    for copies in (1, 200, 101):  # Copies leave the fit as it is, and open the other paths.
+        if copies == 101:
+            request.getfixturevalue("by_kernels")
         rows = np.tile(np.arange(N), copies)
         rule = LeastSquaresClassifier().fit(X[rows], y[rows], weights[rows] if weighted else None)
         assert_allclose(rule.eta_hat(X), expected, rtol=0, atol=1e-10)
@@ -101,26 +110,6 @@ def test_a_large_well_conditioned_sample_is_never_factored(monkeypatch):
     solution = np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), np.eye(4)[y])[0]
     assert_allclose(rule.coef_, solution[:-1].T, rtol=0, atol=1e-13)
     assert_allclose(rule.intercept_, solution[-1], rtol=0, atol=1e-13)
-
-
-@pytest.fixture
-def by_kernels(monkeypatch):
-    """A fit that gets past this was factored by the kernels."""
-    monkeypatch.setattr(_linear_fit, "_NORMAL_EQUATIONS_ROWS", np.inf)
-    monkeypatch.delattr(_factoring, "_by_numpy")
-
-
-@pytest.mark.usefixtures("by_kernels")
-@pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("design", DESIGNS)
-def test_the_kernels_give_the_projection(design, weighted):
-    rng = np.random.default_rng(0)
-    X, y = DESIGNS[design](rng), rng.integers(3, size=N)
-    weights = rng.integers(1, 40, N) / 8 if weighted else None
-    expected = np.array(naive.least_squares(X, naive.votes(y, 3, weights), X), float)
-    rows = np.tile(np.arange(N), 101)
-    rule = LeastSquaresClassifier().fit(X[rows], y[rows], weights[rows] if weighted else None)
-    assert_allclose(rule.eta_hat(X), expected, rtol=0, atol=1e-10)
 
 
 def nearly_dependent(kind, gap, n):
