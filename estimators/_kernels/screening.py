@@ -162,7 +162,7 @@ def screen_cells(
     offsets: np.ndarray,
     bounds: np.ndarray,
 ) -> None:
-    """Like the Euclidean `screen`, but skip each cell whose box is beyond the limits of a whole tile.
+    """Like the Euclidean `screen`, but skip each cell that is beyond a whole tile's limits.
 
     Cell c has the panels firsts[c]:firsts[c + 1]. `boxes` has PANEL cells in each entry: their low
     ends, their high ends, and a slack. A limit plus the query's offset is half a squared distance.

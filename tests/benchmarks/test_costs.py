@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from estimators import HistogramClassifier, LeastSquaresClassifier
-from tests.benchmarks.workloads import N_BINS, WORKS, milliseconds, repeated, sample
+from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifier
+from tests.benchmarks.workloads import N_BINS, WORKS, milliseconds, repeated, sample, weights
 
 
 def warm_up(work, threads):
@@ -27,9 +27,10 @@ def test_growth(work, factor, threads, least_time, report, pytestconfig):
     warm_up(work, threads)
     scaled = replace(work, n=work.n * factor, n_queries=work.n_queries * factor)
     data = sample(scaled)
+    inputs = [*data, weights(scaled.n)] if work.is_weighted else data
     # The kernels cannot allocate, so NumPy's allocations are all there is.
     tracemalloc.start()
-    expected = 2 if factor > 1 and work.k else None
+    expected = 2 if factor > 1 and work.rule in ("knn", "lists", "loo") else None
     _, seconds = least_time(
         lambda: scaled.run(*data, threads), group=f"{factor}x", expected=expected
     )
@@ -40,12 +41,12 @@ def test_growth(work, factor, threads, least_time, report, pytestconfig):
     cells = {f"Time{suffix}": milliseconds(seconds), f"Memory{suffix}": f"{peak / 1e6:,.1f} MB"}
     if factor == 1:
         timer = pkgutil.resolve_name(str(pytestconfig.getoption("benchmark_timer")))
-        read = min(timeit.repeat(lambda: [a.max(initial=0) for a in data], timer=timer, number=1))
-        size = sum(part.nbytes for part in data)
+        read = min(timeit.repeat(lambda: [a.max(initial=0) for a in inputs], timer=timer, number=1))
+        size = sum(part.nbytes for part in inputs)
         cells = {
             "Input": f"{size / 1e6:,.1f} MB",
             **cells,
-            "Reads": f"{seconds / read:,.{0 if work.k else 1}f}",
+            "Reads": f"{seconds / read:,.{0 if seconds > 100 * read else 1}f}",
         }
     report("Time and memory", work.title, cells)
 
@@ -77,7 +78,7 @@ HISTOGRAM_CALLS = {
     "`fit`, float32": fit_with(lambda X, y: (X.astype(np.float32), y)),
     "`fit`, by columns as in a frame": fit_with(lambda X, y: (np.asfortranarray(X), y)),
     "`fit`, string labels": fit_with(lambda X, y: (X, np.array(["no", "yes"])[y])),
-    "`fit`, real weights": fit_with(lambda X, y: (X, y, X[::-1, 0].copy())),
+    '`fit`, `"loo"`': lambda rule, X, y: lambda: rule.set_params(n_bins="loo").fit(X, y),
 }
 
 
@@ -89,15 +90,28 @@ def test_histogram_calls(name, threads, least_time, report):
     report("Other calls", f"Histogram {name}", {"Time": milliseconds(seconds)})
 
 
-@pytest.mark.parametrize("columns", ["one-hot", "nearly dependent"])
-def test_least_squares_on_hard_columns(columns, threads, least_time, report):
+def test_least_squares_on_one_hot_columns(threads, least_time, report):
     X, y, _ = sample(WORKS["least-squares"])
-    last = np.eye(3)[y[::-1]] if columns == "one-hot" else X[:, :3] + 1e-6 * X[:, -3:]
-    X = np.hstack([X[:, :-3], last])
+    X = np.hstack([X[:, :-3], np.eye(3)[y[::-1]]])
     _, seconds = least_time(lambda: LeastSquaresClassifier().fit(X, y), group="Hard columns")
-    report(
-        "Other calls", f"Least-squares `fit`, {columns} columns", {"Time": milliseconds(seconds)}
-    )
+    report("Other calls", "Least-squares `fit`, one-hot columns", {"Time": milliseconds(seconds)})
+
+
+KNN_CALLS = {
+    "plain votes": ("uniform", lambda n: None),
+    "whole weights from 0 to 2": ("uniform", lambda n: np.arange(n) % 3),
+    "real weights": ("uniform", weights),
+    '`weights="distance"`': ("distance", lambda n: None),
+}
+
+
+@pytest.mark.parametrize("name", KNN_CALLS)
+def test_weighted_votes(name, threads, least_time, report):
+    X, y, queries = sample(WORKS["lists"])
+    voting, weigh = KNN_CALLS[name]
+    rule = KNNClassifier(31, weights=voting, n_jobs=threads)
+    _, seconds = least_time(lambda: rule.fit(X, y, weigh(len(X))).predict(queries), group="Votes")
+    report("Other calls", f"k-NN, d = 2, k = 31, {name}", {"Time": milliseconds(seconds)})
 
 
 def test_cold_start(tmp_path, least_time, report):

@@ -33,14 +33,14 @@ def test_race(work, name, threads, least_time, times, report):
         expected=expected if expected > 2 and name != US else None,
     )
 
-    if name == "faiss":
+    if work.rule == "least_squares" and name != US:  # RidgeClassifier codes classes as -1 and 1.
+        answer = (answer.decision_function(X[:1000]) + 1) / 2
+    if name == "faiss":  # It works in float32.
         wrong = np.count_nonzero(answer != our_answer(work, threads))
-        text = f"faiss {milliseconds(seconds)} ({wrong} of {len(answer):,} estimates differ)"
-        report("Against the peers", work.title, {"Other peers": text})
-        return
-    if name != US:
-        if work.rule == "least_squares":  # RidgeClassifier codes the classes as -1 and 1.
-            answer = (answer.decision_function(X[:1000]) + 1) / 2
+        name = f"faiss ({wrong} of {len(answer):,} estimates differ)"
+    elif name != US and work.name == "dependent":  # Its normal equations lose most digits.
+        name += f" (off by {np.abs(answer - our_answer(work, threads)).max():.0e})"
+    elif name != US and work.rule != "loo":  # Five folds give other losses.
         np.testing.assert_allclose(answer, our_answer(work, threads), rtol=0, atol=1e-12)
     times[work][name] = seconds
     if US in times[work] and len(times[work]) > 1:
@@ -54,6 +54,8 @@ def our_answer(work, threads):
     if work.rule == "histogram":
         centres = (np.indices((N_BINS, N_BINS)).reshape(2, -1).T + 0.5) / N_BINS
         return result.eta_hat(centres)[:, 1].reshape(N_BINS, N_BINS)
+    if work.rule == "lists":
+        return result[0]
     return result[:, 1] if work.rule == "knn" else result.eta_hat(X[:1000])
 
 

@@ -145,7 +145,7 @@ _LARGE = (
     *(
         Generated(300, 24, shape, {"n_neighbors": 5, "metric": metric}, n_queries=12)
         for metric in METRICS[1:]
-        for shape in ("decimals", "clusters")
+        for shape in ("edges", "clusters")
     ),
     # So many queries that they are reordered, guess their radius, and are shared among threads.
     *(
