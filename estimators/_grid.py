@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ._kernels.cells import CHUNK, cell_keys, count_cells
+from ._kernels.cells import CHUNK, cell_keys, count_cells, weigh_cells
+from ._small import is_small
 from ._threads import block_rows, share_rows
 from ._validation import (
     LARGEST,
@@ -21,7 +22,6 @@ from ._validation import (
     typed_number,
 )
 
-MAX_BINS = 10**15
 # Up to here the edges are tabulated. Beyond, memory would follow the bins and not the data.
 _MAX_TABULATED_BINS = 1 << 14
 
@@ -30,49 +30,62 @@ Interval = tuple[Fraction, Fraction]
 
 @dataclass(frozen=True)
 class Grid:
-    """`n_bins` bins along each interval. An interval of no width is a single bin.
+    """`n_bins` bins along every interval, or a number for each. One of no width is a single bin.
 
     A cell's key is its bins read as the digits of a number, split over as many int64 words as
     that takes. Sorted keys are in C order.
+
+    Pickles hold keys, and the values of cached properties. So neither changes its layout under
+    one name, and `_tables`, which old pickles hold, is taken.
     """
 
-    n_bins: int
+    n_bins: int | tuple[int, ...]
     intervals: tuple[Interval, ...]
 
-    @property
+    @functools.cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of bins along each feature."""
+        return (self.n_bins,) * len(self.intervals) if isinstance(self.n_bins, int) else self.n_bins
+
+    @functools.cached_property
     def n_cells(self) -> int:
-        return self.n_bins ** len(self.intervals)
+        return math.prod(self.sizes)
 
     def fits_table(self, n_entries: int) -> bool:
         """Whether a table with a row for every cell, occupied or not, is within this size."""
-        return self.n_bins <= _MAX_TABULATED_BINS and self.n_cells <= n_entries
+        return self.n_cells <= n_entries and max(self.sizes) <= _MAX_TABULATED_BINS
 
-    def edges(self) -> np.ndarray:
-        """Every edge, of shape (n_features, n_bins + 1)."""
-        edges = np.empty((len(self.intervals), self.n_bins + 1))
-        for row, (low, high) in zip(edges, self.intervals, strict=True):
+    def edges(self) -> list[np.ndarray]:
+        """Every edge along each feature."""
+        edges = []
+        for m, (low, high) in zip(self.sizes, self.intervals, strict=True):
             start, stop = low.numerator * high.denominator, high.numerator * low.denominator
-            m, scale = self.n_bins, low.denominator * high.denominator * self.n_bins
+            scale = low.denominator * high.denominator * m
             # Python rounds a quotient of integers correctly.
-            row[:] = [(start * (m - i) + stop * i) / scale for i in range(m + 1)]
+            edges.append(np.array([(start * (m - i) + stop * i) / scale for i in range(m + 1)]))
         return edges
 
     def keys(self, X: np.ndarray, n_jobs: int | None) -> np.ndarray:
         """The key of each row's cell, of shape (n_rows, n_words)."""
-        digits = 63 // (self.n_bins - 1).bit_length() if self.n_bins > 1 else X.shape[1]
+        most = max(self.sizes)
+        # A key that may index a table is one word, however unequal the sizes.
+        digits = X.shape[1] if self.n_cells <= 2**48 else 63 // (most - 1).bit_length()
         keys = np.zeros((len(X), -(-X.shape[1] // digits)), np.int64)
-        if self.n_bins > _MAX_TABULATED_BINS:
+        if most > _MAX_TABULATED_BINS or is_small(X):
             check_finite(X)
-            for a, interval in enumerate(self.intervals):
-                keys[:, a // digits] *= self.n_bins
-                keys[:, a // digits] += _fine_bins(as_doubles(X[:, a]), interval, self.n_bins)
+            for a, size in enumerate(self.sizes):
+                word, x = keys[:, a // digits], as_doubles(X[:, a])
+                word *= size
+                if most > _MAX_TABULATED_BINS:
+                    word += _fine_bins(x, self.intervals[a], size)
+                else:
+                    word += self._edge_table[a, 1:size].searchsorted(x, "right")
             return keys
-        tables = self._tables
 
         def work(blocks: Iterator[slice]) -> None:
-            bins = np.empty(tables[1].shape[1], np.int32)
+            layout = self._layout()
             for rows in blocks:
-                if not cell_keys(as_doubles(X[rows]), *tables, bins, digits, keys[rows]):
+                if not cell_keys(as_doubles(X[rows]), layout, digits, keys[rows]):
                     refuse_non_finite(X)
 
         share_rows(work, len(X), block_rows(X), n_jobs)
@@ -82,33 +95,69 @@ class Grid:
         self, X: np.ndarray, codes: np.ndarray, n_classes: int, n_jobs: int | None
     ) -> np.ndarray:
         """The class counts of every cell, of shape (n_cells, n_classes), if that `fits_table`."""
-        tables = self._tables
 
         def work(blocks: Iterator[slice]) -> np.ndarray:
-            bins = np.empty(tables[1].shape[1], np.int32)
-            counts = np.zeros((self.n_cells, n_classes), np.int64)
+            layout, counts = self._layout(), np.zeros((self.n_cells, n_classes), np.int64)
             for rows in blocks:
-                if not count_cells(as_doubles(X[rows]), *tables, bins, codes[rows], counts):
+                if not count_cells(as_doubles(X[rows]), layout, codes[rows], counts):
                     refuse_non_finite(X)
             return counts
 
         return functools.reduce(np.add, share_rows(work, len(X), block_rows(X), n_jobs))
 
+    def weigh(
+        self,
+        X: np.ndarray,
+        codes: np.ndarray,
+        n_classes: int,
+        weights: np.ndarray,
+        exponent: int,
+        n_bits: int,
+        n_jobs: int | None,
+    ) -> tuple[list[np.ndarray], np.ndarray]:
+        """As `count`, for the weights that are integers of `n_bits` bits times 2**exponent.
+
+        Returns each thread's sums, with a last axis for their two words, and the rows left out.
+        """
+        scale, limit, missed = 2.0 ** (-exponent - 64), 2.0 ** (n_bits - 64), []
+
+        def work(blocks: Iterator[slice]) -> np.ndarray:
+            layout, sums = self._layout(), np.zeros((self.n_cells, n_classes, 2), np.uint64)
+            words, misfits = np.empty((3, CHUNK), np.uint64), np.empty(block_rows(X), np.int64)
+            for rows in blocks:
+                block = as_doubles(X[rows]), layout, codes[rows], as_doubles(weights[rows])
+                n_misfits = weigh_cells(*block, scale, limit, words, sums, misfits)
+                if n_misfits < 0:
+                    refuse_non_finite(X)
+                missed.append(misfits[:n_misfits] + rows.start)
+            return sums
+
+        return share_rows(work, len(X), block_rows(X), n_jobs), np.concatenate(missed)
+
+    def _layout(self) -> tuple[np.ndarray, ...]:
+        """One thread's argument `layout` for the kernels in `_kernels/cells.py`."""
+        bins = np.empty(self._scaling.shape[1], np.int32)
+        return self._edge_table, self._scaling, np.array(self.sizes, np.int64), bins
+
     @functools.cached_property
-    def _tables(self) -> tuple[np.ndarray, np.ndarray]:
-        """The arguments `edges` and `scaling` of the kernels in `_kernels/cells.py`."""
-        edges = self.edges()
-        low, high = edges[:, :1], edges[:, -1:]
+    def _edge_table(self) -> np.ndarray:
+        table = np.full((len(self.sizes), max(self.sizes) + 1), np.inf)
+        table[:, 0] = -LARGEST
+        for row, edges, (low, high) in zip(table, self.edges(), self.intervals, strict=True):
+            if low != high:
+                row[1 : len(edges) - 1] = edges[1:-1]
+        return table
+
+    @functools.cached_property
+    def _scaling(self) -> np.ndarray:
+        (low, high), sizes = np.array(self.intervals, np.float64).T, np.array(self.sizes)
+        inner, places = self._edge_table.T[1:], np.arange(1, sizes.max() + 1)[:, None]
         with np.errstate(all="ignore"):
-            scale = np.where(low < high, self.n_bins / (high - low), 0.0)
-            misses = np.abs((edges - low) * scale - np.arange(self.n_bins + 1))
-        # One bin needs no margin. A margin of NaN leaves every value to the edges.
-        single = np.array([start == stop for start, stop in self.intervals])
-        margins = np.where(single, 0.0, misses.max(axis=1)) + 2.0**-50
-        scaling = np.tile([low[:, 0], scale[:, 0], margins], max(CHUNK // len(edges), 1))
-        edges[:, 0], edges[:, -1] = -LARGEST, np.inf
-        edges[single, 1:] = np.inf
-        return edges, scaling
+            scale = np.where(low < high, sizes / (high - low), 0.0)
+            misses = np.abs((inner - low) * scale - places)
+        # Only inner edges need a margin. A margin of NaN leaves every value to the edges.
+        margins = np.where(inner < np.inf, misses, 0.0).max(axis=0) + 2.0**-50
+        return np.tile([low, scale, margins, sizes - 0.5], max(CHUNK // len(sizes), 1))
 
 
 def read_intervals(bounds: Any, X: np.ndarray) -> tuple[Interval, ...]:
@@ -133,15 +182,6 @@ def read_intervals(bounds: Any, X: np.ndarray) -> tuple[Interval, ...]:
                 f"{high[a]}. Give (low, high) with low < high."
             )
     return intervals
-
-
-def automatic_bins(n: int, n_features: int) -> int:
-    """ceil(n ** (1 / (d + 2))), in integers: in floats the fifth root of 3125 exceeds 5."""
-    power = n_features + 2
-    n_bins = max(int(math.exp(math.log(n) / power)) - 1, 1)
-    while n_bins**power < n:
-        n_bins += 1
-    return n_bins
 
 
 def _typed_intervals(low: list[Any], high: list[Any]) -> tuple[Interval, ...]:

@@ -2,26 +2,27 @@
 
 import copy
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._base import FrequencyRule
+from ._bin_search import search_bins
+from ._bins import automatic_bins, read_bins, sample_size
 from ._cell_counts import CellCounts, count_sample
 from ._decision import frequencies
-from ._grid import MAX_BINS, Grid, automatic_bins, read_intervals
+from ._grid import Grid, read_intervals
 from ._labels import encode_labels, join_classes, named_classes, positions, sorted_classes
+from ._lone_rows import warn_of_lone_rows
 from ._validation import (
-    are_counts,
     check_features,
     check_n_jobs,
     check_option,
-    check_size,
-    check_weights,
     describe,
-    drop_weightless,
+    is_whole,
+    weighted_rows,
 )
 
 _MAX_LISTED_BINS = 10**6
@@ -35,9 +36,11 @@ class HistogramClassifier(FrequencyRule):
 
     Parameters
     ----------
-    n_bins : int or "auto", default="auto"
-        The number of bins along each feature, at most 10**15. "auto" is ceil(n ** (1 / (d + 2)))
-        for n rows and d features.
+    n_bins : int, sequence of int, "auto" or "loo", default="auto"
+        The number of bins along every feature, or a number for each, at most 10**15. "auto" is
+        ceil(n ** (1 / (d + 2))) for n rows and d features. "loo" is the fewest bins of least
+        leave-one-out loss among 1, 2, 3, 4, 6, 8, 11, 16, ... These end at min(n, 16384), or with
+        the first that leaves most rows alone in their cells.
     bounds : (low, high), default=None
         The ends of the grid. Each is one number for all features, or a sequence with one for each.
         None takes the range of the sample.
@@ -57,10 +60,14 @@ class HistogramClassifier(FrequencyRule):
     ----------
     classes_ : ndarray of shape (n_classes,)
         The labels, sorted.
-    n_bins_ : int
-        The number of bins in use along each feature.
-    edges_ : ndarray of shape (n_features, `n_bins_` + 1)
-        The edges of the bins along each feature, computed on request for up to 10**6 bins.
+    n_bins_ : int or ndarray of shape (n_features,)
+        The number of bins in use along each feature. An array if `n_bins` is a sequence.
+    edges_ : ndarray of shape (n_features, `n_bins_` + 1), or list of ndarray
+        The edges of the bins along each feature, computed on request for up to 10**6 bins. A list
+        if `n_bins` is a sequence.
+    loo_risks_ : dict of int to float
+        The mean leave-one-out loss of each number of bins that "loo" tried. It is absent under any
+        other `n_bins`, and once another batch or model has been added.
 
     References
     ----------
@@ -79,7 +86,7 @@ class HistogramClassifier(FrequencyRule):
 
     def __init__(
         self,
-        n_bins: int | str = "auto",
+        n_bins: int | str | Sequence[int] | np.ndarray = "auto",
         *,
         bounds: Any = None,
         empty: str = "prior",
@@ -118,9 +125,15 @@ class HistogramClassifier(FrequencyRule):
         ------
         ValueError
             If the data or a parameter is invalid. The classifier is then left as it was.
+
+        Warns
+        -----
+        UserWarning
+            If there are at least 30 rows, and most are alone in their cells.
         """
         with self._all_or_nothing():
-            self._count(X, y, sample_weight, self.classes, first=True)
+            rows, weights = self._count(X, y, sample_weight, self.classes, first=True)
+            warn_of_lone_rows(self._grid, self._cells, rows, weights, self.n_jobs)
         return self
 
     def partial_fit(
@@ -132,8 +145,8 @@ class HistogramClassifier(FrequencyRule):
     ) -> Self:
         """Add a batch of training points to the counts.
 
-        The first batch fixes the grid, so set `n_bins` and `bounds` to get the model that `fit`
-        would give on all the rows.
+        The first batch fixes the grid, also under "auto" and "loo". So give numbers for `n_bins`
+        and `bounds` to get the model that `fit` would give on all the rows.
 
         Parameters
         ----------
@@ -183,7 +196,7 @@ class HistogramClassifier(FrequencyRule):
                 )
         with self._all_or_nothing():
             self._count(X, y, sample_weight, listed, first=first)
-            if not first and (self.bounds is None or self.n_bins == "auto"):
+            if not first and (self.bounds is None or isinstance(self.n_bins, str)):
                 warnings.warn(
                     "The first batch fixed the grid, so this model may differ from one fitted on "
                     "all the rows. Set n_bins and bounds.",
@@ -237,10 +250,10 @@ class HistogramClassifier(FrequencyRule):
             loss = merged._decision.loss
             if loss is not None and np.any(loss[np.ix_(shared, shared)] != part._decision.loss):
                 raise ValueError("Cannot merge models that differ in loss. Give both the same.")
-        if "auto" in (self.n_bins, other.n_bins):
+        if rules := {part.n_bins for part in (self, other) if isinstance(part.n_bins, str)}:
             warnings.warn(
-                "Each part's size chose the bins, so this model may differ from one fitted on all "
-                "the rows. Set n_bins.",
+                f"Each part's {'rows' if 'loo' in rules else 'size'} chose the bins, so this model "
+                "may differ from one fitted on all the rows. Set n_bins.",
                 stacklevel=2,
             )
         return merged
@@ -269,16 +282,24 @@ class HistogramClassifier(FrequencyRule):
         return self._by_cell(frequencies, X)
 
     @property
-    def edges_(self) -> np.ndarray:
-        """The edges of the bins, of shape (n_features, n_bins + 1)."""
+    def edges_(self) -> Any:
+        """The edges of the bins: a row for each feature, in a list if `n_bins` is a sequence."""
         self._check_fitted()
-        if self.n_bins_ > _MAX_LISTED_BINS:  # A notebook asks for every attribute to show a model.
-            raise AttributeError(f"edges_ is given for at most 10**6 bins, not {self.n_bins_}.")
-        return self._grid.edges()
+        most = max(self._grid.sizes)
+        if most > _MAX_LISTED_BINS:  # A notebook asks for every attribute to show a model.
+            raise AttributeError(f"edges_ is given for at most 10**6 bins, not {most}.")
+        edges = self._grid.edges()
+        return np.array(edges) if is_whole(self.n_bins_) else edges
 
     def _is_the_histogram_rule(self) -> bool:
-        """Whether a study may apply the histogram rule's theory. A subclass may be another rule."""
-        return type(self) is HistogramClassifier
+        """Whether a study may apply the histogram rule's theory. A subclass may be another rule.
+
+        The theory is for one number of bins, which the size of the sample alone decides.
+        """
+        is_set = self.n_bins == "auto" if isinstance(self.n_bins, str) else is_whole(self.n_bins)
+        return (
+            type(self) is HistogramClassifier and is_set and is_whole(vars(self).get("n_bins_", 1))
+        )
 
     def _decide(self, X: ArrayLike) -> np.ndarray:
         return self._by_cell(self._decision, X)
@@ -294,17 +315,21 @@ class HistogramClassifier(FrequencyRule):
         votes[found == len(counts)] = self._empty_votes
         return answer(votes)
 
-    def _count(self, X: Any, y: Any, sample_weight: Any, listed: Any, *, first: bool) -> None:
+    def _count(
+        self, X: Any, y: Any, sample_weight: Any, listed: Any, *, first: bool
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """Count a batch. Returns its rows of positive weight, and their weights."""
         check_option(self.empty, "empty", ("prior", "uniform"))
         check_n_jobs(self.n_jobs)
         X = check_features(self, X, reset=first)
         classes, codes = encode_labels(y, len(X), listed, self.n_jobs)
-        weights = check_weights(sample_weight, len(X), allow_all_zero=not first)
-        X, codes, weights = drop_weightless(X, codes, weights)
+        X, codes, weights = weighted_rows(
+            X, codes, sample_weight, self.n_jobs, allow_all_zero=not first
+        )
         self._listed = listed
         if first:
             self._set_classes(classes, listed, y)
-            self._set_grid(X, weights)
+            self._set_grid(X, codes, weights)
         if len(X):
             cells = count_sample(self._grid, X, codes, len(classes), weights, self.n_jobs)
         else:
@@ -313,14 +338,20 @@ class HistogramClassifier(FrequencyRule):
             self._set_cells(cells)
         else:
             self._add(cells, classes, y)
+        return X, weights
 
-    def _set_grid(self, X: np.ndarray, weights: np.ndarray | None) -> None:
-        n_bins = check_size(self.n_bins, "n_bins")
-        if isinstance(n_bins, str):
-            n_bins = automatic_bins(_sample_size(len(X), weights), X.shape[1])
-        if n_bins > MAX_BINS:
-            raise ValueError(f"n_bins is {n_bins}. Give at most 10**15.")
-        self._grid, self.n_bins_ = Grid(n_bins, read_intervals(self.bounds, X)), n_bins
+    def _set_grid(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray | None) -> None:
+        n_bins, intervals = read_bins(self.n_bins, X.shape[1]), read_intervals(self.bounds, X)
+        self.__dict__.pop("loo_risks_", None)
+        if n_bins == "loo":
+            sample = X, codes, len(self.classes_), weights
+            n_bins, self.loo_risks_ = search_bins(
+                intervals, *sample, decision=self._decision, empty=self.empty, n_jobs=self.n_jobs
+            )
+        elif isinstance(n_bins, str):
+            n_bins = automatic_bins(sample_size(len(X), weights), X.shape[1])
+        self._grid = Grid(n_bins, intervals)
+        self.n_bins_: Any = n_bins if isinstance(n_bins, int) else np.array(n_bins)
 
     def _set_cells(self, cells: CellCounts) -> None:
         self._cells = cells
@@ -336,18 +367,15 @@ class HistogramClassifier(FrequencyRule):
         new = cells.with_columns(positions(classes, joined, "The other model"), len(joined))
         self._set_classes(joined, self._listed, y)
         self._set_cells(old + new)
+        self.__dict__.pop("loo_risks_", None)
 
     def _settings(self) -> dict[str, Any]:
         return {
             "the number of features": self.n_features_in_,
             "feature names": list(getattr(self, "feature_names_in_", ())),
-            "n_bins": self._grid.n_bins,
+            "n_bins": self._grid.sizes,
             "bounds": self._grid.intervals,
             "empty": self.empty,
             "ties": self._decision.ties,
             "loss": self._decision.loss is None,
         }
-
-
-def _sample_size(n_rows: int, weights: np.ndarray | None) -> int:
-    return int(weights.sum()) if weights is not None and are_counts(weights) else n_rows

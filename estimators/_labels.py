@@ -11,12 +11,10 @@ from sklearn.utils.validation import column_or_1d
 
 from ._kernels.rows import group_rows, small_values
 from ._recoding import check_recoding, recoding_hint
+from ._small import is_small
 from ._threads import share_rows
 from ._validation import describe
 from ._warning_filters import filters_kept
-
-# Below this many rows a sort is as quick as anything.
-_SORT_BELOW = 512
 
 
 def encode_labels(
@@ -108,10 +106,10 @@ def _as_labels(y: Any, n_rows: int) -> np.ndarray:
 def _factorize(labels: np.ndarray, name: str, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
     if labels.dtype.kind in "OT":
         return _factorize_objects(labels, name)
-    if labels.dtype.kind in "biu" and (small := _factorize_small(labels, n_jobs)):
-        return small
-    if len(labels) < _SORT_BELOW:
+    if is_small(labels):
         found, codes = np.unique(labels, return_inverse=True)
+    elif labels.dtype.kind in "biu" and (small := _factorize_small(labels, n_jobs)):
+        return small
     else:
         found, codes = _factorize_by_hashing(labels, n_jobs)
     if found.dtype.kind in "fmM" and not np.isfinite(found).all():

@@ -1,5 +1,6 @@
 """Checks on parameters, features and weights."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
+from ._threads import share_rows
 from ._warning_filters import filters_kept
 
 LARGEST = float(np.finfo(np.float64).max)
@@ -130,14 +132,7 @@ def check_weights(
 ) -> np.ndarray | None:
     if sample_weight is None:
         return None
-    weights = np.asarray(sample_weight, dtype=np.float64)
-    if weights.ndim == 0:
-        weights = np.full(n_rows, weights)
-    if weights.shape != (n_rows,):
-        raise ValueError(
-            f"sample_weight has shape {weights.shape}, but X has {n_rows} rows. "
-            "Give one weight a row."
-        )
+    weights = _as_weights(sample_weight, n_rows)
     valid = (weights >= 0) & (weights < np.inf)
     if not valid.all():
         row = np.argmin(valid)
@@ -147,6 +142,18 @@ def check_weights(
         )
     if not allow_all_zero and not weights.any():
         raise ValueError("sample_weight is zero in every row. Give some row a positive weight.")
+    return weights
+
+
+def _as_weights(sample_weight: ArrayLike, n_rows: int) -> np.ndarray:
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise ValueError(
+            f"sample_weight has shape {weights.shape}, but X has {n_rows} rows. "
+            "Give one weight a row."
+        )
     return weights
 
 
@@ -164,3 +171,24 @@ def drop_weightless(
     check_finite(X)
     kept = weights > 0
     return X[kept], codes[kept], weights[kept]
+
+
+def weighted_rows(
+    X: np.ndarray,
+    codes: np.ndarray,
+    sample_weight: ArrayLike | None,
+    n_jobs: int | None,
+    *,
+    allow_all_zero: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """`check_weights` and `drop_weightless`, in one read of the weights if all are positive."""
+    if sample_weight is None:
+        return X, codes, None
+    weights = _as_weights(sample_weight, len(X))
+
+    def are_positive(blocks: Iterator[slice]) -> bool:
+        return all(weights[rows].min() > 0 and weights[rows].max() < np.inf for rows in blocks)
+
+    if all(share_rows(are_positive, len(X), 1 << 16, n_jobs)):
+        return X, codes, weights
+    return drop_weightless(X, codes, check_weights(weights, len(X), allow_all_zero=allow_all_zero))

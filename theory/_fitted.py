@@ -27,7 +27,8 @@ class HistogramRule(Protocol):
 
     Such a rule is scored exactly, one cell at a time, and a study sets its expected risk and proved
     bounds beside it. Those would be wrong for any other rule, so having these attributes is not
-    enough: the class must also vouch for the instance, by `_is_the_histogram_rule`.
+    enough: the class must also vouch for the instance, by `_is_the_histogram_rule`. It may do so
+    only if every feature has the same number of bins, and so has every sample of one size.
     The attributes mean what they do in `estimators.HistogramClassifier`.
     """
 

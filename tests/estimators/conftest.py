@@ -22,6 +22,13 @@ def own_rule(request):
     return clone(OWN_RULES[request.param])
 
 
+@pytest.fixture(params=["small in NumPy", "always compiled"])
+def either_path(request, monkeypatch):
+    """Small inputs as they run, and then through the kernels that large ones take."""
+    if request.param == "always compiled":
+        monkeypatch.setattr("estimators._small.MAX_ROWS", 0)
+
+
 @pytest.fixture
 def sample():
     """Three noisy classes, in two features that float32 holds exactly."""

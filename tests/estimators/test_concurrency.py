@@ -69,7 +69,7 @@ from numba.core import event
 with event.install_recorder("numba:compile") as compilations:
     import estimators
     at_import = len(compilations.buffer)
-    assert estimators._labels.encode_labels([0, 2], 2)[0].tolist() == [0, 2]
+    assert estimators._labels.encode_labels([0, 2] * 5000, 10_000)[0].tolist() == [0, 2]
 print(at_import, len(compilations.buffer) > 0)
 """
 
@@ -89,3 +89,27 @@ def test_kernels_compile_on_first_use_and_again_only_when_a_source_changes(tmp_p
     with (package / "_kernels" / "lanes.py").open("a") as source:
         source.write("# Another file than the kernel's own.\n")
     assert run() == ["0", "True"]
+
+
+SMALL_FITS = """
+from numba.core import event
+from sklearn.datasets import load_digits, load_iris
+from estimators import HistogramClassifier
+with event.install_recorder("numba:compile") as compilations:
+    for X, y in load_iris(return_X_y=True), load_digits(return_X_y=True):
+        for n_bins in "auto", "loo", 50, [3] * X.shape[1]:
+            for labels, weights in (y, None), (y.astype(str), 1 / (1 + y)):
+                rule = HistogramClassifier(n_bins).fit(X, labels, weights)
+                rule.partial_fit(X[:9], labels[:9]).predict(X)
+print(len(compilations.buffer))
+"""
+
+
+def test_a_small_histogram_compiles_nothing(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, "-W", "ignore", "-c", SMALL_FITS],
+        cwd=Path(estimators.__file__).parents[1],
+        env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)},
+        text=True,
+    )
+    assert printed.strip() == "0"

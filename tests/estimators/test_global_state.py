@@ -57,7 +57,7 @@ def test_overlapping_calls_leave_the_warning_filters_alone(rule, sample):
 ANSWERS = """
 import numba, numpy as np
 from estimators import *
-X = np.random.default_rng(0).random((1100, 2))
+X = np.random.default_rng(0).random((2100, 2))
 y = np.where(X[:, 0] > X[::-1, 1], "a", "b")
 for rule in HistogramClassifier(), KNNClassifier(), LeastSquaresClassifier():
     answers.append(rule.fit(X, y).eta_hat(X[:9]).tolist())

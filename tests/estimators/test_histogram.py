@@ -10,6 +10,8 @@ from numpy.testing import assert_array_equal
 from estimators import HistogramClassifier
 from proofs_checks._claims.references import bayes_rule, naive
 
+pytestmark = pytest.mark.usefixtures("either_path")
+
 LARGEST = float(np.finfo(float).max)
 LOSS = [[0, 0.3, 0.2], [0.1, 0, 0.7], [0.2, 0.1, 0]]
 BOXES = [
@@ -114,6 +116,38 @@ def test_a_large_sample_loses_no_row(d, n_bins, n_jobs):
     expected = np.bincount(cells, y)[cells] / np.bincount(cells)[cells]
     assert_array_equal(rule.eta_hat(X)[:, 1], expected)
     assert_array_equal(rule.predict(X), expected >= 0.5)
+
+
+@pytest.mark.parametrize("n_jobs", [None, 3])
+@pytest.mark.parametrize("kind", ["uniform", "total 1", "wide", "one huge", "whole", "float32"])
+def test_the_weights_of_a_large_sample_add_exactly(kind, n_jobs, monkeypatch):
+    monkeypatch.setattr("estimators._grid.block_rows", lambda _: 500)
+    rng = np.random.default_rng(0)
+    X, y, uniform = rng.random((5000, 2)), rng.integers(2, size=5000), rng.random(5000)
+    weights = {
+        "uniform": uniform,
+        "total 1": uniform / uniform.sum(),
+        "wide": rng.lognormal(0, 60, 5000),
+        "one huge": np.where(np.arange(5000) == 4001, 1e300, uniform),
+        "whole": np.floor(uniform * 2**45),
+        "float32": uniform.astype(np.float32),
+    }[kind]
+    cells = HistogramClassifier(2, bounds=(0, 1), n_jobs=n_jobs).fit(X, y, weights)._cells
+    expected = np.zeros((4, 2), object)
+    np.add.at(expected, ((X >= 0.5) @ [2, 1], y), list(map(Fraction, weights.tolist())))
+    assert_array_equal(cells.counts.astype(object), expected * cells.one)
+    assert (cells.counts.dtype == np.int64) == (kind in ("whole", "float32"))
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -1])
+def test_a_bad_weight_or_feature_late_in_a_large_sample(value):
+    X, y, weights = np.zeros((200_000, 1)), np.zeros(200_000, int), np.full(200_000, 0.1)
+    rule = HistogramClassifier(2, bounds=(0, 1), n_jobs=2)
+    with pytest.raises(ValueError, match="in row 199999"):
+        rule.fit(X, y, np.append(weights[1:], value))
+    X[-1] = np.nan
+    with pytest.raises(ValueError, match="NaN in row 199999"):
+        rule.fit(X, y, weights)
 
 
 def test_a_notebook_can_show_a_grid_too_fine_to_list():

@@ -26,7 +26,7 @@ SORTED_LABELS = [
 
 
 # Sorted; hashed; and in blocks, of which the early ones lack some labels.
-@pytest.mark.parametrize("n", [300, 600, 70_000])
+@pytest.mark.parametrize("n", [300, 3000, 70_000])
 @pytest.mark.parametrize("labels", SORTED_LABELS, ids=lambda labels: f"{labels.dtype}{labels[:2]}")
 def test_labels_come_back_as_they_went_in(labels, n):
     codes = (np.arange(n) * len(labels) // n)[::-1]
@@ -42,6 +42,7 @@ def test_a_label_that_first_appears_in_the_last_row(last):
     assert rule.predict([[0], [last]]).tolist() == [0, last]
 
 
+@pytest.mark.usefixtures("either_path")
 def test_both_zeros_are_one_label():
     y = np.tile([0.0, -0.0, 1.0], 200)
     assert HistogramClassifier(1).fit(y[:, None], y).eta_hat([[0]]).tolist() == [[2 / 3, 1 / 3]]

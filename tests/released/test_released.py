@@ -71,6 +71,20 @@ def test_fitted_models_predict_the_same(release):
         np.testing.assert_array_equal(model.predict(X), predictions)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("ignore:The first batch fixed the grid")
+@pytest.mark.parametrize("copies", [1, 1000], ids=["in NumPy", "compiled"])
+def test_a_fitted_histogram_takes_more_rows_and_merges(release, copies):
+    X, models = pickle.loads((release / "models.pickle").read_bytes())
+    ((old, probabilities, _),) = (m for m in models if isinstance(m[0], HistogramClassifier))
+    X, y = np.tile(X, (copies, 1)), np.arange(copies * len(X)) % 2
+    np.testing.assert_array_equal(old.eta_hat(X), np.tile(probabilities, (copies, 1)))
+    new = HistogramClassifier(old.n_bins_, bounds=old.edges_[:, [0, -1]].T).fit(X, y, 0.1)
+    merged = old.merge(new).eta_hat(X)
+    np.testing.assert_array_equal(new.merge(old).eta_hat(X), merged)
+    np.testing.assert_array_equal(old.partial_fit(X, y, sample_weight=0.1).eta_hat(X), merged)
+
+
 def test_each_cached_run_opens_whole(release):
     paths = sorted(release.glob("cache/*/*.json"))
     assert paths
