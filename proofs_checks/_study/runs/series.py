@@ -103,6 +103,7 @@ def complete(
     tasks = _tasks(series, scorer, seed)
     # The limit on threads is set here once, which spares each run in this process from setting it.
     with alone(), state_restored(), one_thread(), closing(in_workers(tasks, n_jobs)) as outcomes:
+        _allow_lone_rows()  # Threads restore each other's filters, so the outermost need it too.
         for index, repeat, outcome, rule in outcomes:
             one = series[index]
             one.record(repeat, outcome)
@@ -156,11 +157,17 @@ def _run(
         scorer, settings = shared.open()
         unfitted, *_ = classifier.open()
         key = classifier.fingerprint() if is_cached else None
-        with one_thread(), sklearn.config_context(**settings):
+        with one_thread(), sklearn.config_context(**settings), warnings.catch_warnings():
+            _allow_lone_rows()
             rule = fitted_rule(unfitted, *scorer.sample(n, training), training)
             return index, repeat, scorer.score(rule, testing), key
     except (Exception, SystemExit) as error:
         return index, repeat, _describe(error), None
+
+
+def _allow_lone_rows() -> None:
+    """A study measures what too fine a histogram costs, so each run need not warn of it."""
+    warnings.filterwarnings("ignore", "Most training rows are alone", UserWarning)
 
 
 def fitted_rule(classifier: Any, X: Any, y: Any, seed: int) -> Any:
