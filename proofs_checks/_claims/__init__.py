@@ -23,10 +23,11 @@ TOPICS = {
 # Each of these modules of `topics` has a tuple CLAIMS.
 _MODULES = """
     decision.known_posterior decision.loss_readers bayes_risk plug_in.definition
-    plug_in.inequalities surrogate binomial histogram.definition histogram.estimation
-    histogram.approximation histogram.consistency histogram.rates histogram.chernoff
-    neighbors.definition neighbors.options neighbors.large_samples neighbors.many_features
-    least_squares assessment truth.risks truth.cells truth.catalogue truth.samplers bounds false
+    plug_in.inequalities surrogate binomial histogram.definition histogram.options
+    histogram.estimation histogram.approximation histogram.consistency histogram.rates
+    histogram.chernoff neighbors.definition neighbors.options neighbors.large_samples
+    neighbors.many_features least_squares assessment truth.risks truth.cells truth.catalogue
+    truth.samplers bounds false
 """
 _LOADED = (import_module(f"{__name__}.topics.{name}") for name in _MODULES.split())
 

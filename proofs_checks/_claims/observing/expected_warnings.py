@@ -22,6 +22,11 @@ def unique_rows() -> AbstractContextManager[None]:
     return _ignoring(".* rows of X are unique", UserWarning)
 
 
+def lone_rows() -> AbstractContextManager[None]:
+    """Allow a histogram far more cells than rows, to test how it stores them."""
+    return _ignoring("Most training rows are alone", UserWarning)
+
+
 @contextmanager
 def _ignoring(message: str, category: type[Warning]) -> Iterator[None]:
     with filters_kept(), warnings.catch_warnings():

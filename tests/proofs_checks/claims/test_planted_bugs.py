@@ -9,6 +9,7 @@ from tests.proofs_checks.claims import (
     chernoff_bugs,
     estimator_bugs,
     gross_bugs,
+    histogram_bugs,
     loss_bugs,
     neighbor_bugs,
     theory_bugs,
@@ -22,6 +23,7 @@ SOURCES = (
     loss_bugs,
     bound_bugs,
     chernoff_bugs,
+    histogram_bugs,
     assessment_bugs,
     neighbor_bugs,
 )

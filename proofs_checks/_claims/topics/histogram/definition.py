@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import theory
 from estimators import HistogramClassifier
-from proofs_checks._claims.built_in import BuiltIn, Observations, Property
+from proofs_checks._claims.built_in import BuiltIn, Observations, Property, Values
 from proofs_checks._claims.cases.fixed_distributions import STRAYS
 from proofs_checks._claims.cases.large_problems import Generated
 from proofs_checks._claims.cases.problems import (
@@ -25,6 +25,8 @@ from proofs_checks._claims.cases.problems import (
     unless_default,
 )
 from proofs_checks._claims.observing.comparisons import side_by_side
+from proofs_checks._claims.observing.compiled_paths import always_compiled
+from proofs_checks._claims.observing.expected_warnings import lone_rows
 from proofs_checks._claims.references import bayes_rule, exact_means, naive
 from proofs_checks._claims.sources import nowak
 from proofs_checks.strategies import Atoms, atoms
@@ -33,7 +35,22 @@ from theory.statements.truth import eq_reference
 
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
-    return against_frequencies(problem, problem.fit(subject), _frequencies(problem))
+    with lone_rows():
+        rule = problem.fit(subject)
+    return against_frequencies(problem, rule, _frequencies(problem))
+
+
+def observe_compiled(subject: Any, case: Problem | Generated) -> list[Values]:
+    with always_compiled():
+        return list(observe_frequencies(subject, case))
+
+
+def spans_of(problem: Problem) -> list[tuple[Any, Any]]:
+    """The two ends of the grid along each feature."""
+    counted = problem.rows[problem.votes.any(axis=1)]
+    ends = problem.parameters.get("bounds") or (counted.min(axis=0), counted.max(axis=0))
+    lows, highs = (np.broadcast_to(end, counted.shape[1]).tolist() for end in ends)
+    return list(zip(lows, highs, strict=True))
 
 
 def _frequencies(problem: Problem) -> list[list[Fraction]]:
@@ -43,10 +60,8 @@ def _frequencies(problem: Problem) -> list[list[Fraction]]:
         # Whole weights count as repeated rows.
         is_whole = not any(weight % 1 for weight in problem.weights or ())
         n_bins = bayes_rule.least_root(problem.votes.sum() if is_whole else len(X), X.shape[1] + 2)
-    counted = X[problem.votes.any(axis=1)]
-    ends = settings.get("bounds") or (counted.min(axis=0), counted.max(axis=0))
-    lows, highs = (np.broadcast_to(end, X.shape[1]).tolist() for end in ends)
-    grid = [naive.Bins(*span, n_bins) for span in zip(lows, highs, strict=True)]
+    sizes = np.broadcast_to(n_bins, X.shape[1]).tolist()
+    grid = [naive.Bins(*span, m) for span, m in zip(spans_of(problem), sizes, strict=True)]
     return naive.histogram(X, problem.votes, problem.points, grid, settings.get("empty", "prior"))
 
 
@@ -91,17 +106,17 @@ def edge_sweep(low: float, high: float, n_bins: int) -> Problem:
     return Problem(X, y, X, 3, {"n_bins": n_bins, "bounds": (low, high)})
 
 
-def _grid(n_bins: int, **settings: Any) -> dict[str, Any]:
+def on_unit_cube(n_bins: Any, **settings: Any) -> dict[str, Any]:
     return dict(n_bins=n_bins, bounds=(0, 1), **settings)
 
 
 _BOX = {"n_bins": 2, "bounds": ((0, 2), (1, 6))}
-_GAP = Problem([(0.1,), (0.2,), (0.3,)], [0, 0, 1], [(0.9,), (0.1,)], 2, _grid(2))
+_GAP = Problem([(0.1,), (0.2,), (0.3,)], [0, 0, 1], [(0.9,), (0.1,)], 2, on_unit_cube(2))
 _SWEEPS = [edge_sweep(*span, m) for span, m in zip(_SPANS, (10, 4, 7, 3, 5), strict=True)]
 _EXAMPLES = (
     *CLOSE_CALLS,
     _GAP,
-    replace(_GAP, parameters=_grid(2, empty="uniform")),
+    replace(_GAP, parameters=on_unit_cube(2, empty="uniform")),
     replace(_GAP, weights=[0.1, 0, 2]),
     replace(_GAP, fitting="refit", parameters={"n_bins": 3}),
     replace(_GAP, weights=[1, 2, 0], parameters={"n_bins": 2}, queries=_GAP.X),
@@ -117,6 +132,10 @@ _EXAMPLES = (
     ),
     *_SWEEPS,
 )
+_IN_NUMPY = (
+    Generated(300, 3, "edges", on_unit_cube(60), labels="signed"),
+    Generated(100, 70, "siblings", on_unit_cube(4), labels="strings", fitting="merge"),
+)
 _LARGE = (
     # "auto" at a perfect power, where a float root is too large, and just past one.
     Generated(3125, 3, "uniform", {}),
@@ -126,38 +145,41 @@ _LARGE = (
     Generated(5000, 2, "tails", {}, labels="floats"),
     Generated(2000, 2, "clusters", {}, labels="strings", layout="columns"),
     # Several blocks of rows and of queries, in two threads.
-    Generated(600_000, 1, "edges", _grid(3, n_jobs=2), copies=12_000, labels="gaps"),
-    Generated(140_000, 2, "edges", _grid(4, n_jobs=2), n_queries=200, labels="signed"),
-    Generated(140_000, 2, "repeats", _grid(6000, n_jobs=2), copies=6000),
-    Generated(2000, 1, "edges", _grid(60), n_queries=4, n_classes=300),
-    Generated(3000, 2, "edges", _grid(6), n_queries=200, labels="objects"),
-    Generated(3000, 3, "edges", _grid(5), layout="float32", n_classes=12),
-    Generated(3000, 4, "edges", _grid(3), n_classes=2),
+    Generated(600_000, 1, "edges", on_unit_cube(3, n_jobs=2), copies=12_000, labels="gaps"),
+    Generated(140_000, 2, "edges", on_unit_cube(4, n_jobs=2), n_queries=200, labels="signed"),
+    Generated(140_000, 2, "repeats", on_unit_cube(6000, n_jobs=2), copies=6000),
+    Generated(2000, 1, "edges", on_unit_cube(60), n_queries=4, n_classes=300),
+    Generated(3000, 2, "edges", on_unit_cube(6), n_queries=200, labels="objects"),
+    Generated(3000, 3, "edges", on_unit_cube(5), layout="float32", n_classes=12),
+    Generated(3000, 4, "edges", on_unit_cube(3), n_classes=2),
     # More cells than rows, keys of several words, and too many bins for a table of edges.
-    Generated(900, 3, "edges", _grid(12), n_queries=2000),
-    Generated(900, 3, "edges", _grid(60, empty="uniform"), n_queries=1000),
-    *(Generated(900, 70, "siblings", _grid(m), n_queries=150) for m in (2, 4, 5)),
-    Generated(900, 70, "siblings", _grid(2), n_queries=100, fitting="merge"),
-    Generated(300, 6, "siblings", _grid(20_000)),
+    Generated(900, 3, "edges", on_unit_cube(12), n_queries=2000),
+    Generated(900, 3, "edges", on_unit_cube(60, empty="uniform"), n_queries=1000),
+    *(Generated(900, 70, "siblings", on_unit_cube(m), n_queries=150) for m in (2, 4, 5)),
+    Generated(900, 70, "siblings", on_unit_cube(2), n_queries=100, fitting="merge"),
+    Generated(300, 6, "siblings", on_unit_cube(20_000)),
     Generated(300, 3, "collinear", {"n_bins": 20_000}),
     *(edge_sweep(*span, 20_000) for span in _SPANS),
-    Generated(900, 1, "edges", _grid(18_000)),
-    Generated(900, 2, "uniform", _grid(20_000)),
+    Generated(900, 1, "edges", on_unit_cube(18_000)),
+    Generated(900, 2, "uniform", on_unit_cube(20_000)),
     Generated(900, 2, "lattice", {"n_bins": 20_000}),
-    Generated(700, 2, "edges", _grid(4), weights="whole"),
-    Generated(700, 3, "siblings", _grid(60), weights="decimal"),
-    Generated(700, 1, "edges", _grid(60), weights="decimal", fitting="partial_fit"),
-    Generated(90, 1, "edges", _grid(12), weights="wide", fitting="merge"),
-    Generated(3000, 2, "edges", _grid(60), labels="strings", fitting="merge"),
-    Generated(3000, 2, "edges", _grid(60), fitting="partial_fit"),
+    Generated(700, 2, "edges", on_unit_cube(4), weights="whole"),
+    Generated(700, 3, "siblings", on_unit_cube(60), weights="decimal"),
+    Generated(700, 1, "edges", on_unit_cube(60), weights="decimal", fitting="partial_fit"),
+    Generated(90, 1, "edges", on_unit_cube(12), weights="wide", fitting="merge"),
+    Generated(3000, 2, "edges", on_unit_cube(60), labels="strings", fitting="merge"),
+    Generated(3000, 2, "edges", on_unit_cube(60), fitting="partial_fit"),
 )
 
 
-def observe_singly(subject: Any, problem: Problem) -> Observations:
-    """One query on an edge can send its whole batch down a careful path, so each goes alone."""
-    rule = problem.fit(subject)
-    for query, exact in zip(problem.queries, _frequencies(problem), strict=True):
-        yield from against_frequencies(replace(problem, queries=[query]), rule, [exact])
+def observe_singly(subject: Any, problem: Problem) -> list[Values]:
+    """One query on an edge can send a kernel's batch down a careful path, so each goes alone."""
+    seen: list[Values] = []
+    with always_compiled(), lone_rows():
+        rule = problem.fit(subject)
+        for query, exact in zip(problem.queries, _frequencies(problem), strict=True):
+            seen += against_frequencies(replace(problem, queries=[query]), rule, [exact])
+    return seen
 
 
 def observe_edges(subject: Any, problem: Problem) -> Observations:
@@ -196,10 +218,10 @@ CLAIMS = (
             gridded_problems(),
             observe_frequencies,
             scope="points on and beside cell edges",
-            examples=_EXAMPLES,
+            examples=(*_EXAMPLES, *_IN_NUMPY),
             effort=1.5,
         ),
-        Property(_LARGE, observe_frequencies, scope="large samples"),
+        Property((*_LARGE, *_EXAMPLES), observe_compiled, scope="the kernels, and large samples"),
         Property(_SWEEPS, observe_singly, scope="one query at a time"),
         Property(_SWEEPS, observe_edges, statement=eq_reference, scope="the fitted edges_"),
         subject=HistogramClassifier(),
