@@ -1,5 +1,6 @@
 """Fit and score every rule at every size, again and again, and keep what each run gave."""
 
+import functools
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -103,7 +104,7 @@ def complete(
     tasks = _tasks(series, scorer, seed)
     # The limit on threads is set here once, which spares each run in this process from setting it.
     with alone(), state_restored(), one_thread(), closing(in_workers(tasks, n_jobs)) as outcomes:
-        _allow_lone_rows()  # Threads restore each other's filters, so the outermost need it too.
+        _allow_lone_rows()
         for index, repeat, outcome, rule in outcomes:
             one = series[index]
             one.record(repeat, outcome)
@@ -157,8 +158,8 @@ def _run(
         scorer, settings = shared.open()
         unfitted, *_ = classifier.open()
         key = classifier.fingerprint() if is_cached else None
-        with one_thread(), sklearn.config_context(**settings), warnings.catch_warnings():
-            _allow_lone_rows()
+        with one_thread(), sklearn.config_context(**settings):
+            _allow_lone_rows_in_worker()
             rule = fitted_rule(unfitted, *scorer.sample(n, training), training)
             return index, repeat, scorer.score(rule, testing), key
     except (Exception, SystemExit) as error:
@@ -168,6 +169,10 @@ def _run(
 def _allow_lone_rows() -> None:
     """A study measures what too fine a histogram costs, so each run need not warn of it."""
     warnings.filterwarnings("ignore", "Most training rows are alone", UserWarning)
+
+
+# Once only: each change of the filters lets every other warning be shown again.
+_allow_lone_rows_in_worker = functools.cache(_allow_lone_rows)
 
 
 def fitted_rule(classifier: Any, X: Any, y: Any, seed: int) -> Any:

@@ -1,5 +1,7 @@
 """The histogram's theory is for one number of bins, the same in every run. Other grids get none."""
 
+import warnings
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -56,3 +58,13 @@ def test_a_study_of_too_fine_a_grid_is_quiet(n_jobs, capfd):
     (row,) = study(rules, LINEAR, [50], repeats=2, n_jobs=n_jobs).rows
     assert row["n_bins"] == 1000
     assert "alone" not in capfd.readouterr().err
+
+
+def test_silencing_it_does_not_repeat_other_warnings():
+    def count(repeats):
+        rule = HistogramClassifier(1000, bounds=(0, 1), classes=[1, 0], loss=[[0, 1], [3, 0]])
+        with warnings.catch_warnings(record=True, action="default") as met:
+            study({"rule": rule}, LINEAR, [50], repeats=repeats)
+        return len(met)
+
+    assert 0 < count(2) == count(9)
