@@ -76,6 +76,8 @@ _SEARCHES = (
             (None, [1, 2, 0, 3, 1], [0.1, 0.2, 0.3, 1.5, 1], [1e-30, 1, 1, 1e-30, 1e30]),
         )
     ),
+    replace(_LINE, loss=[[0.1, 1], [3, 0]]),
+    replace(_LINE, loss=[[0, 3], [0.7, 0]], weights=[0.1, 0.2, 0.3, 1.5, 1]),
     Problem([(0,)], [0], [(0,)], 2, _LOO, loss=[[0, 1], [3, 0]]),
     Problem([(0,), (1,)], [0, 1], [(0,)], 2, _LOO, weights=[2**52, 3]),
     Generated(20, 2, "clusters", _LOO, labels="strings"),
