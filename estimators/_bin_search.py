@@ -17,6 +17,7 @@ from ._grid import Grid, Interval
 from ._leave_one_out import choose, total_loss
 from ._threads import block_rows, row_blocks
 from ._validation import are_counts
+from ._weight_sums import as_integers
 
 # The powers of sqrt(2), rounded: 1, 2, 3, 4, 6, 8, 11, 16, ..., 16384.
 _CANDIDATES = sorted({round(2 ** (power / 2)) for power in range(29)})
@@ -35,7 +36,7 @@ def search_bins(
 ) -> tuple[int, dict[int, float]]:
     """The best number of bins, and the risk of each that was tried. Weights are positive."""
     n, risks = sample_size(len(X), weights), {}
-    relative = None if weights is None or are_counts(weights) else _as_integers(weights)
+    relative = None if weights is None or are_counts(weights) else as_integers(weights)
     for n_bins in _CANDIDATES:
         grid = Grid(n_bins, intervals)
         if n_bins > n:
@@ -89,10 +90,3 @@ def _of_rows(keys: np.ndarray, codes: np.ndarray, n_classes: int, weights: np.nd
     counts = np.zeros((len(occupied), n_classes), object)
     np.add.at(counts, (cells, codes), weights)
     return _Removals(counts, cells, codes, weights, weights, int((np.bincount(cells) == 1).sum()))
-
-
-def _as_integers(weights: np.ndarray) -> np.ndarray:
-    """Python integers in exactly the proportions of the weights."""
-    fractions, exponents = np.frexp(weights)
-    digits = np.ldexp(fractions, 53).astype(np.int64)
-    return digits.astype(object) << (exponents - exponents.min()).astype(object)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from . import _scan
+from ._scan import Scan
 from ._screen import Screen
+from ._small import MAX_ROWS, is_small
 from ._tree import Tree
 
 # The least d and n for a screen. In the other metrics it skips no cells, so it pays only later.
@@ -18,7 +19,7 @@ class Index:
     ) -> None:
         self.points, self.codes, self.n_classes, self.metric = points, codes, n_classes, metric
         # A small sample may never need the compiler.
-        self._compiled = self._compile(n_jobs) if len(points) > _scan.MAX_ROWS else None
+        self._compiled = self._compile(n_jobs) if len(points) > MAX_ROWS else None
 
     @property
     def row_weights(self) -> np.ndarray:
@@ -46,10 +47,10 @@ class Index:
         """The k least distances, infinite on overflow, and their rows. Of equals, the first."""
         return self._search(queries).nearest(queries, k, n_jobs)
 
-    def _search(self, queries: np.ndarray) -> _scan.Scan | Screen | Tree:
+    def _search(self, queries: np.ndarray) -> Scan | Screen | Tree:
         if self._compiled is None:
-            if _scan.affords(self.points, len(queries)):
-                return _scan.Scan(self.points, self.codes, self.n_classes, self.metric)
+            if is_small(self.points, len(queries)):
+                return Scan(self.points, self.codes, self.n_classes, self.metric)
             self._compiled = self._compile(1)
         return self._compiled
 

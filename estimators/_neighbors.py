@@ -41,7 +41,7 @@ class KNNClassifier(FrequencyRule):
     n_neighbors : int, "auto" or "loo", default="auto"
         k, at most the number of training rows n. "auto" is ceil(sqrt(n)). "loo" is the power of
         two with the least leave-one-out loss under `loss`, and of equal ones the greatest. It
-        tries those below n, up to 256 or 4 floor(sqrt(n)), whichever is more.
+        tries those below n, up to 256 or 2 floor(sqrt(n)), whichever is more.
     weights : {"uniform", "distance"}, default="uniform"
         With "distance" each vote is divided by its distance, and if any neighbour is at distance
         0, only those vote.

@@ -43,7 +43,7 @@ def leave_one_out_risks(
     voters: Voters, n_rows: int, decision: Decision, metric: str, n_jobs: int | None
 ) -> dict[int, Fraction]:
     """The mean loss of each candidate for k, the greatest first. `n_rows` counts every copy."""
-    most = min(max(4 * math.isqrt(n_rows), _LEAST_LAST_CANDIDATE), n_rows - 1)
+    most = min(max(2 * math.isqrt(n_rows), _LEAST_LAST_CANDIDATE), n_rows - 1)
     ks, weights = 1 << np.arange(most.bit_length()), voters.row_weights
     totals = dict.fromkeys(ks[::-1].tolist(), Fraction())
 

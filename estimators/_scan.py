@@ -1,26 +1,10 @@
-"""Neighbours by plain NumPy, so that a small job does not wait seconds for the compiler.
-
-A process scans until that has cost about as much as loading the compiled searches from their cache,
-and uses those from then on. The answers are the same to the bit.
-"""
+"""Neighbours by plain NumPy, from the distance of every query to every row of a small sample."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ._threads import row_blocks
-
-MAX_ROWS = 2048
-# What is left to spend, in steps of about a nanosecond.
-allowance: float = 2**27
-
-
-def affords(points: np.ndarray, n_queries: int) -> bool:
-    """Whether to scan, which is then paid for."""
-    global allowance
-    n, d = points.shape
-    allowance -= (n * n_queries + 4096) * (d + 8)
-    return allowance >= 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,3 +74,10 @@ def join_words(words: np.ndarray, exponent: int) -> tuple[np.ndarray, int]:
         return high.astype(object) << 64 | low.astype(object), exponent
     sums = high >> (spare - 64) if spare >= 64 else high << (64 - spare) | low >> spare
     return sums.astype(np.int64), exponent + spare
+
+
+def as_integers(weights: np.ndarray) -> np.ndarray:
+    """Python integers in exactly the proportions of the weights."""
+    fractions, exponents = np.frexp(weights)
+    digits = np.ldexp(fractions, 53).astype(np.int64)
+    return digits.astype(object) << (exponents - exponents.min()).astype(object)

@@ -5,8 +5,8 @@ are listed until they weigh k. Those at that distance share what weight the near
 the list ends too soon to show them all, one twice as long is made.
 
 One function weighs the lists in integers, in floats or in Fractions. Integers are exact, and serve
-for whole weights. Floats are added in the order of the list, and entries are numbered by a hash of
-their contents, so the order of the rows changes no bit. Fractions settle what floats cannot.
+for whole weights. Floats are added in the order of the list, and entries are numbered in the order
+of their bytes, so the order of the rows changes no bit. Fractions settle what floats cannot.
 """
 
 import math
@@ -16,9 +16,9 @@ from fractions import Fraction
 import numpy as np
 
 from ._index import Index
-from ._kernels.rows import distinct_points, hash_rows
 from ._threads import row_blocks, share_rows
 from ._validation import are_counts
+from ._weight_sums import as_integers
 
 # The lists that a thread holds at once have about this many places.
 _PLACES = 1 << 17
@@ -39,16 +39,11 @@ class WeightedVotes:
     ) -> None:
         points, self.codes, weights = rows
         points = points + 0.0  # The two zeros are one value.
-        firsts, groups = distinct_points(points, self.codes)
-        hashes = np.empty(len(points), np.int64)
-        hash_rows(points.view(np.int64), hashes)
-        hash_rows(np.column_stack([hashes, self.codes]), hashes)
-        order = np.argsort(hashes[firsts])
-        firsts, self._entries = firsts[order], np.argsort(order)[groups]
+        firsts, self._entries = _entries(points, self.codes)
         self._index = Index(points[firsts], self.codes[firsts], n_classes, metric, n_jobs)
 
         self._by_distance, self._are_counts = by_distance, are_counts(weights)
-        self.row_weights = _as_integers(weights, self._are_counts)
+        self.row_weights = _as_counts(weights) if self._are_counts else as_integers(weights)
         self._exact = np.zeros(len(firsts), self.row_weights.dtype)
         np.add.at(self._exact, self._entries, self.row_weights)
         self._total = int(self._exact.sum())
@@ -151,6 +146,18 @@ class WeightedVotes:
         return parts
 
 
+def _entries(points: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct rows by their contents: the first row of each, and every row's number."""
+    table = np.column_stack([points, codes])
+    rows = table.view(f"V{table[0].nbytes}")[:, 0]
+    # Sorting by the first value is far quicker, and gives the same order if no two share it.
+    leading = table[:, 0].view(np.uint64).byteswap()
+    _, firsts, places = np.unique(leading, return_index=True, return_inverse=True)
+    if len(firsts) < len(rows):
+        _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
+    return firsts, places
+
+
 def _shares(
     distances: np.ndarray,
     weights: np.ndarray,
@@ -173,10 +180,6 @@ def _by_class(parts: np.ndarray, codes: np.ndarray, n_classes: int) -> np.ndarra
     return totals
 
 
-def _as_integers(weights: np.ndarray, are_whole: bool) -> np.ndarray:
-    """The weights, times a power of two unless whole. They are int64 if their products fit."""
-    if are_whole:
-        return weights.astype(np.int64).astype(np.int64 if weights.sum() < 2**31 else object)
-    mantissas, exponents = np.frexp(weights)
-    digits = np.ldexp(mantissas, 53).astype(np.int64)
-    return digits.astype(object) << (exponents - exponents.min()).astype(object)
+def _as_counts(weights: np.ndarray) -> np.ndarray:
+    """Whole weights as int64 if their products fit, and else as Python integers."""
+    return weights.astype(np.int64).astype(np.int64 if weights.sum() < 2**31 else object)

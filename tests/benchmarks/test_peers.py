@@ -1,4 +1,4 @@
-"""Each estimator beside its peers, which must give the same answers. No time can fail a test."""
+"""Each estimator beside its peers, whose answers are compared. No time can fail a test."""
 
 import functools
 import timeit
@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from tests.benchmarks.peers import peers_of
+from tests.benchmarks.peers import INTEL, peers_of
 from tests.benchmarks.workloads import N_BINS, WORKS, Work, milliseconds, sample
 
 US = "bayesproof"
@@ -35,9 +35,9 @@ def test_race(work, name, threads, least_time, times, report):
 
     if work.rule == "least_squares" and name != US:  # RidgeClassifier codes classes as -1 and 1.
         answer = (answer.decision_function(X[:1000]) + 1) / 2
-    if name == "faiss":  # It works in float32.
-        wrong = np.count_nonzero(answer != our_answer(work, threads))
-        name = f"faiss ({wrong} of {len(answer):,} estimates differ)"
+    if name in ("faiss", INTEL):  # One works in float32, and the other's tree misses neighbours.
+        wrong = np.count_nonzero(np.abs(answer - our_answer(work, threads)) > 1e-12)
+        name += f" ({wrong:,} of {answer.size:,} differ)" * bool(wrong)
     elif name != US and work.name == "dependent":  # Its normal equations lose most digits.
         name += f" (off by {np.abs(answer - our_answer(work, threads)).max():.0e})"
     elif name != US and work.rule != "loo":  # Five folds give other losses.

@@ -3,7 +3,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
-from estimators import PlugInClassifier, _scan, _screen, _tree
+from estimators import PlugInClassifier, _screen, _small, _tree
 from proofs_checks._classifiers import RULES as LISTED
 
 OWN_RULES = {name: rule for name, rule in LISTED.items() if not hasattr(rule, "estimator")}
@@ -22,13 +22,6 @@ def own_rule(request):
     return clone(OWN_RULES[request.param])
 
 
-@pytest.fixture(params=["small in NumPy", "always compiled"])
-def either_path(request, monkeypatch):
-    """Small inputs as they run, and then through the kernels that large ones take."""
-    if request.param == "always compiled":
-        monkeypatch.setattr("estimators._small.MAX_ROWS", 0)
-
-
 @pytest.fixture
 def sample():
     """Three noisy classes, in two features that float32 holds exactly."""
@@ -39,13 +32,13 @@ def sample():
 
 @pytest.fixture
 def compiled(monkeypatch):
-    """k-NN uses its compiled searches, even on a small sample in a new process."""
-    monkeypatch.setattr(_scan, "allowance", 0)
+    """Small inputs go to the kernels, even in a new process."""
+    monkeypatch.setattr(_small, "allowance", 0)
 
 
-@pytest.fixture(params=["scanned", "compiled"])
-def each_search(request, monkeypatch, compiled):
-    monkeypatch.setattr(_scan, "allowance", np.inf if request.param == "scanned" else 0)
+@pytest.fixture(params=["in NumPy", "compiled"])
+def either_path(request, monkeypatch, compiled):
+    monkeypatch.setattr(_small, "allowance", np.inf if request.param == "in NumPy" else 0)
 
 
 @pytest.fixture

@@ -94,18 +94,22 @@ def test_kernels_compile_on_first_use_and_again_only_when_a_source_changes(tmp_p
 SMALL_FITS = """
 from numba.core import event
 from sklearn.datasets import load_digits, load_iris
-from estimators import HistogramClassifier
+from estimators import HistogramClassifier, KNNClassifier, LeastSquaresClassifier
 with event.install_recorder("numba:compile") as compilations:
     for X, y in load_iris(return_X_y=True), load_digits(return_X_y=True):
         for n_bins in "auto", "loo", 50, [3] * X.shape[1]:
             for labels, weights in (y, None), (y.astype(str), 1 / (1 + y)):
                 rule = HistogramClassifier(n_bins).fit(X, labels, weights)
                 rule.partial_fit(X[:9], labels[:9]).predict(X)
+    X, y = load_iris(return_X_y=True)
+    for rule in KNNClassifier("loo"), KNNClassifier(weights="distance"), LeastSquaresClassifier():
+        rule.fit(X, y).predict(X)
+    KNNClassifier(metric="manhattan").fit(X, y, 1 / (1 + y)).kneighbors()
 print(len(compilations.buffer))
 """
 
 
-def test_a_small_histogram_compiles_nothing(tmp_path):
+def test_small_jobs_compile_nothing(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-W", "ignore", "-c", SMALL_FITS],
         cwd=Path(estimators.__file__).parents[1],

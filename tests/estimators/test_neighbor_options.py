@@ -20,7 +20,7 @@ VOTINGS = "uniform", "distance"
 LOSS = [[0, 0.3, 0.2], [0.1, 0, 0.7], [0.2, 0.1, 0]]
 
 
-@pytest.mark.usefixtures("each_search")
+@pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("d", [1, 3, 14])
 @pytest.mark.parametrize("weights", VOTINGS)
 @pytest.mark.parametrize("metric", METRICS)

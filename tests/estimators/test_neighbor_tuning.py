@@ -9,7 +9,7 @@ from tests.estimators.neighbor_samples import problem
 LOSS = np.array([[0, 3, 2], [1, 0, 7], [2, 1, 0]])
 
 
-@pytest.mark.usefixtures("each_search")
+@pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @pytest.mark.parametrize("shape", ["uniform", "lattice", "piles", "one point"])
 def test_the_risks_are_those_of_real_refits(shape, weights):
@@ -22,7 +22,7 @@ def test_the_risks_are_those_of_real_refits(shape, weights):
         assert risk == LOSS[y, predicted].sum() / 33
 
 
-@pytest.mark.parametrize(("n", "d", "last"), [(2, 1, 1), (3000, 12, 256), (70_000, 1, 1024)])
+@pytest.mark.parametrize(("n", "d", "last"), [(2, 1, 1), (3000, 12, 256), (70_000, 1, 512)])
 def test_large_samples_against_lists_of_neighbours(n, d, last):
     X, y, _ = problem("uniform", n, 0, d)
     rule = KNNClassifier("loo", classes=[0, 1, 2], loss=LOSS, ties="first", n_jobs=2).fit(X, y)

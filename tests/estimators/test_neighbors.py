@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
 
-from estimators import KNNClassifier, _scan
+from estimators import KNNClassifier, _small
 from proofs_checks._claims.references import bayes_rule, naive
 from tests.estimators.neighbor_samples import METRICS, SHAPES, problem
 
@@ -30,7 +30,7 @@ def check(X, y, queries, k, *, n_jobs=None, checked=40, metric="euclidean"):
     assert_array_equal(distances[some], np.sqrt(lengths) if metric == "euclidean" else lengths)
 
 
-@pytest.mark.usefixtures("each_search")
+@pytest.mark.usefixtures("either_path")
 @settings(
     max_examples=150,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
@@ -64,7 +64,7 @@ def test_the_other_metrics(shape, metric, calls):
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_scan(shape, metric, calls, monkeypatch):
-    monkeypatch.setattr(_scan, "allowance", np.inf)
+    monkeypatch.setattr(_small, "allowance", np.inf)
     for k in (1, 31, 400):
         check(*problem(shape, 400, 200, 9), k, metric=metric)
     assert not calls
@@ -72,7 +72,7 @@ def test_the_scan(shape, metric, calls, monkeypatch):
 
 def test_a_process_scans_only_until_its_allowance_is_spent(calls, monkeypatch):
     X, y, queries = problem("uniform", 400, 200, 2)
-    monkeypatch.setattr(_scan, "allowance", 10**6)
+    monkeypatch.setattr(_small, "allowance", 10**6)
     rule = KNNClassifier().fit(X, y)
     scanned = rule.eta_hat(queries)
     assert not calls
@@ -127,7 +127,7 @@ def test_queries_far_from_the_data(d, n_queries, distance):
 
 
 @pytest.mark.parametrize(("d", "n_queries"), [(2, 9), (2, 4200), (12, 9)])
-@pytest.mark.usefixtures("each_search")
+@pytest.mark.usefixtures("either_path")
 def test_overflow_is_refused_only_where_it_reaches_a_neighbour(d, n_queries):
     X, y, queries = problem("uniform", 300, n_queries, d)
     X[:2] = [[1.7e308], [-1.7e308]]

@@ -74,7 +74,8 @@ def test_fitted_models_predict_the_same(release):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 @pytest.mark.filterwarnings("ignore:The first batch fixed the grid")
 @pytest.mark.parametrize("copies", [1, 1000], ids=["in NumPy", "compiled"])
-def test_a_fitted_histogram_takes_more_rows_and_merges(release, copies):
+def test_a_fitted_histogram_takes_more_rows_and_merges(release, copies, monkeypatch):
+    monkeypatch.setattr("estimators._small.allowance", np.inf)
     X, models = pickle.loads((release / "models.pickle").read_bytes())
     ((old, probabilities, _),) = (m for m in models if isinstance(m[0], HistogramClassifier))
     X, y = np.tile(X, (copies, 1)), np.arange(copies * len(X)) % 2

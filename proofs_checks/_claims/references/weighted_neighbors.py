@@ -65,7 +65,7 @@ def leave_one_out_risks(problem: Any) -> dict[int, Fraction]:
     are_whole = whole(weights)
     amounts = as_rows(weights, are_whole=are_whole)
     n = int(sum(amounts))
-    ks = [2**i for i in range(60) if 2**i < n and 2**i <= max(256, 4 * math.isqrt(n))]
+    ks = [2**i for i in range(60) if 2**i < n and 2**i <= max(256, 2 * math.isqrt(n))]
     risks = dict.fromkeys(ks, Fraction())
     for row in np.flatnonzero(weights):
         others = [*weights[:row], weights[row] - 1 if are_whole else 0, *weights[row + 1 :]]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import theory
 from estimators import HistogramClassifier
-from proofs_checks._claims.built_in import BuiltIn, Observations, Property, Values
+from proofs_checks._claims.built_in import BuiltIn, Observations, Property
 from proofs_checks._claims.cases.fixed_distributions import STRAYS
 from proofs_checks._claims.cases.large_problems import Generated
 from proofs_checks._claims.cases.problems import (
@@ -25,7 +25,7 @@ from proofs_checks._claims.cases.problems import (
     unless_default,
 )
 from proofs_checks._claims.observing.comparisons import side_by_side
-from proofs_checks._claims.observing.compiled_paths import always_compiled
+from proofs_checks._claims.observing.compiled_paths import compiled, in_numpy
 from proofs_checks._claims.observing.expected_warnings import lone_rows
 from proofs_checks._claims.references import bayes_rule, exact_means, naive
 from proofs_checks._claims.sources import nowak
@@ -33,16 +33,15 @@ from proofs_checks.strategies import Atoms, atoms
 from theory.statements.truth import eq_reference
 
 
-def observe_frequencies(subject: Any, case: Problem | Generated) -> Observations:
+def _observe_frequencies(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
     with lone_rows():
         rule = problem.fit(subject)
     return against_frequencies(problem, rule, _frequencies(problem))
 
 
-def observe_compiled(subject: Any, case: Problem | Generated) -> list[Values]:
-    with always_compiled():
-        return list(observe_frequencies(subject, case))
+observe_frequencies = in_numpy(_observe_frequencies)
+observe_compiled = compiled(_observe_frequencies)
 
 
 def spans_of(problem: Problem) -> list[tuple[Any, Any]]:
@@ -172,14 +171,13 @@ _LARGE = (
 )
 
 
-def observe_singly(subject: Any, problem: Problem) -> list[Values]:
+@compiled
+def observe_singly(subject: Any, problem: Problem) -> Observations:
     """One query on an edge can send a kernel's batch down a careful path, so each goes alone."""
-    seen: list[Values] = []
-    with always_compiled(), lone_rows():
+    with lone_rows():
         rule = problem.fit(subject)
-        for query, exact in zip(problem.queries, _frequencies(problem), strict=True):
-            seen += against_frequencies(replace(problem, queries=[query]), rule, [exact])
-    return seen
+    for query, exact in zip(problem.queries, _frequencies(problem), strict=True):
+        yield from against_frequencies(replace(problem, queries=[query]), rule, [exact])
 
 
 def observe_edges(subject: Any, problem: Problem) -> Observations:

@@ -12,6 +12,7 @@ from proofs_checks._claims.built_in import BuiltIn, Observations, Property
 from proofs_checks._claims.cases.large_problems import Generated
 from proofs_checks._claims.cases.problems import EMPTY, Problem, lattice_points, problems
 from proofs_checks._claims.observing.comparisons import side_by_side
+from proofs_checks._claims.observing.compiled_paths import by_each_path
 from proofs_checks._claims.observing.expected_warnings import lone_rows
 from proofs_checks._claims.references import histogram_refits, naive
 from proofs_checks._claims.topics.histogram.definition import (
@@ -45,6 +46,7 @@ def observe_grid(subject: Any, case: Generated) -> Observations:
     return side_by_side([rule.n_bins_, rule.edges_], [sizes, edges])
 
 
+@by_each_path
 def observe_search(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
     with lone_rows():

@@ -19,13 +19,13 @@ from proofs_checks._claims.cases.problems import (
     lattice_points,
     problems,
 )
-from proofs_checks._claims.observing.searches import by_each_search
+from proofs_checks._claims.observing.compiled_paths import by_each_path
 from proofs_checks._claims.references import bayes_rule, naive
 from proofs_checks._claims.sources import ravindran
 from theory.statements import neighbors as statements
 
 
-@by_each_search
+@by_each_path
 def observe_frequencies(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
     k = problem.parameters.get("n_neighbors") or bayes_rule.least_root(len(problem.rows), 2)
@@ -143,7 +143,7 @@ _LARGE = (
         for d, shape, k in ((2, "decimals", 5), (3, "uniform", 60), (12, "lattice", 9))
     ),
     *(
-        Generated(300, 24, shape, {"n_neighbors": 5, "metric": metric}, n_queries=12)
+        Generated(300, 24, shape, {"n_neighbors": 5, "metric": metric}, n_queries=100)
         for metric in METRICS[1:]
         for shape in ("edges", "clusters")
     ),

@@ -19,7 +19,7 @@ from proofs_checks._claims.cases.problems import (
     problems,
 )
 from proofs_checks._claims.observing.comparisons import side_by_side
-from proofs_checks._claims.observing.searches import by_each_search
+from proofs_checks._claims.observing.compiled_paths import by_each_path
 from proofs_checks._claims.references import bayes_rule, weighted_neighbors
 from theory.statements.truth import eq_reference
 
@@ -43,7 +43,7 @@ def weighted_problems(draw: st.DrawFn) -> Problem:
     return replace(problem, parameters=parameters)
 
 
-@by_each_search
+@by_each_path
 def observe_votes(subject: Any, case: Problem | Generated) -> Observations:
     problem = case.problem
     sample, k = (problem.rows, problem.y, _amounts(problem)), problem.parameters["n_neighbors"]
@@ -55,7 +55,7 @@ def observe_votes(subject: Any, case: Problem | Generated) -> Observations:
     return against_frequencies(problem, problem.fit(subject), exact)
 
 
-@by_each_search
+@by_each_path
 def observe_lists(subject: Any, case: Problem | Generated) -> Observations:
     """For the queries, and for the first training rows, none of which is its own neighbour."""
     problem = case.problem
@@ -75,7 +75,7 @@ def observe_lists(subject: Any, case: Problem | Generated) -> Observations:
             yield from side_by_side(*next((p for p in pairs if p[0] != p[1]), pairs[-1]))
 
 
-@by_each_search
+@by_each_path
 def observe_choice(subject: Any, case: Problem | Generated) -> Observations:
     problem = replace(case.problem, parameters={**case.parameters, "n_neighbors": "loo"})
     rule, risks = problem.fit(subject), weighted_neighbors.leave_one_out_risks(problem)
