@@ -95,7 +95,7 @@ BUGS = [
     Bug(
         "the search rounds real weights",
         LOO,
-        f"{SEARCH}:_as_integers",
+        f"{SEARCH}:as_integers",
         arguments(weights=lambda weights: weights.astype(np.float32).astype(float)),
     ),
     Bug(
