@@ -14,7 +14,7 @@ from ._bins import sample_size
 from ._cell_counts import CellCounts, count_sample, distinct_keys
 from ._decision import Decision
 from ._grid import Grid, Interval
-from ._leave_one_out import choose, total_loss
+from ._leave_one_out import choose, total_loss, warn_of_bootstrap
 from ._threads import block_rows, row_blocks
 from ._validation import are_counts
 from ._weight_sums import as_integers
@@ -35,6 +35,7 @@ def search_bins(
     n_jobs: int | None,
 ) -> tuple[int, dict[int, float]]:
     """The best number of bins, and the risk of each that was tried. Weights are positive."""
+    warn_of_bootstrap(weights)
     n, risks = sample_size(len(X), weights), {}
     relative = None if weights is None or are_counts(weights) else as_integers(weights)
     for n_bins in _CANDIDATES:

@@ -12,8 +12,10 @@ from ._validation import are_counts, check_size, is_whole
 _MAX_BINS = 10**15
 
 
-def read_bins(value: Any, n_features: int) -> int | str | tuple[int, ...]:
+def read_bins(value: Any, n_features: int, names: Sequence[str]) -> int | str | tuple[int, ...]:
     """One number of bins, a number for each feature, "auto" or "loo"."""
+    if len(names) and hasattr(value, "loc") and set(value.index) == set(names):
+        value = value.loc[list(names)]
     is_listed = isinstance(value, Sequence) and not isinstance(value, str | bytes)
     if not is_listed and not getattr(value, "shape", ()):
         n_bins = check_size(value, "n_bins")

@@ -49,7 +49,12 @@ class Decision:
     def within(self, eta: np.ndarray, error: float) -> tuple[np.ndarray, np.ndarray]:
         """Decisions from estimates whose errors total at most this, and the rows left in doubt."""
         costs = 1 - np.eye(eta.shape[1]) if self.loss is None else _whole_costs(self.loss)
-        return self._in_floats(eta, (costs / max(costs.max(), 1)).astype(np.float64), error)
+        # Decisions of equal costs always tie, so only the one that `ties` takes is compared.
+        order = range(len(costs))[:: 1 if self.ties == "last" else -1]
+        kept = np.array(sorted({tuple(costs[:, j]): j for j in order}.values()))
+        scaled = (costs[:, kept] / max(costs.max(), 1)).astype(np.float64)
+        decisions, doubtful = self._in_floats(eta, scaled, error)
+        return kept.take(decisions), doubtful
 
     def expected_loss(self, eta: np.ndarray) -> np.ndarray:
         """`eta @ loss` in floats."""
@@ -76,7 +81,7 @@ class Decision:
             reach = 2 * (len(costs) + 3) * _EPSILON * (np.abs(votes) @ np.ones(len(costs))) + error
             least = risks[np.arange(len(risks)), decisions]
             beaten = np.count_nonzero(risks > (least + reach)[:, None], axis=1)
-        return decisions, np.flatnonzero(beaten != len(costs) - 1)
+        return decisions, np.flatnonzero(beaten != costs.shape[1] - 1)
 
 
 def _whole_costs(loss: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ P = ParamSpec("P")
 _WRAP = "use PlugInClassifier(KNeighborsClassifier(...), loss=loss)"
 _NO_CHOICE = "Leave it out: the search is chosen from the data, and every search is exact."
 _BY_POWER = "metric='manhattan' for p=1, 'euclidean' for p=2 or 'chebyshev' for p=inf"
+_ONLY_NEIGHBOURS = f"That has the same neighbours, but for weights='distance' {_WRAP}."
 _PARAMETERS = {
     "algorithm": _NO_CHOICE,
     "leaf_size": _NO_CHOICE,
@@ -19,11 +20,12 @@ _PARAMETERS = {
 }
 _METRICS = {
     "minkowski": f"Give {_BY_POWER}.",
-    "cosine": "Put Normalizer() first and give 'euclidean', which has the same neighbours.",
+    "cosine": f"Put Normalizer() first and give 'euclidean'. {_ONLY_NEIGHBOURS}",
     "mahalanobis": "Put PCA(whiten=True) first and give 'euclidean'.",
     "seuclidean": "Put StandardScaler() first and give 'euclidean'.",
     **dict.fromkeys(["l1", "cityblock"], "Its name here is 'manhattan'."),
-    **dict.fromkeys(["l2", "sqeuclidean"], "Give 'euclidean', which has the same neighbours."),
+    "l2": "Its name here is 'euclidean'.",
+    "sqeuclidean": f"Give 'euclidean'. {_ONLY_NEIGHBOURS}",
     "infinity": "Its name here is 'chebyshev'.",
 }
 
@@ -54,7 +56,7 @@ def check_metric(metric: Any) -> None:
 
 
 def check_vote_weights(weights: Any) -> None:
-    if not isinstance(weights, str) or weights not in ("uniform", "distance"):
+    if not isinstance(weights, str | None) or weights not in ("uniform", "distance", None):
         advice = f"For a function, {_WRAP}." if callable(weights) else ""
         advice = "A weight for each row is fit's sample_weight." if _is_list(weights) else advice
         raise ValueError(f"weights is {weights!r}. Give 'uniform' or 'distance'. {advice}".strip())

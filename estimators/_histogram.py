@@ -341,7 +341,8 @@ class HistogramClassifier(FrequencyRule):
         return X, weights
 
     def _set_grid(self, X: np.ndarray, codes: np.ndarray, weights: np.ndarray | None) -> None:
-        n_bins, intervals = read_bins(self.n_bins, X.shape[1]), read_intervals(self.bounds, X)
+        n_bins = read_bins(self.n_bins, X.shape[1], getattr(self, "feature_names_in_", ()))
+        intervals = read_intervals(self.bounds, X)
         self.__dict__.pop("loo_risks_", None)
         if n_bins == "loo":
             sample = X, codes, len(self.classes_), weights

@@ -4,16 +4,17 @@ import math
 import reprlib
 import warnings
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils.metadata_routing import WARN
 
 from ._base import FrequencyRule
 from ._decision import frequencies
 from ._foreign_options import check_metric, check_vote_weights, refuse_foreign, refusing_foreign
 from ._labels import encode_labels
-from ._leave_one_out import choose
+from ._leave_one_out import choose, warn_of_bootstrap
 from ._polling import decide, leave_one_out_risks, refuse_overflow
 from ._training_rows import TrainingRows
 from ._validation import (
@@ -44,7 +45,7 @@ class KNNClassifier(FrequencyRule):
         tries those below n, up to 256 or 2 floor(sqrt(n)), whichever is more.
     weights : {"uniform", "distance"}, default="uniform"
         With "distance" each vote is divided by its distance, and if any neighbour is at distance
-        0, only those vote.
+        0, only those vote. None is "uniform", as in scikit-learn.
     metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
         The root of the sum of squared differences, the sum of absolute ones, or the greatest.
     n_jobs : int, default=None
@@ -81,15 +82,19 @@ class KNNClassifier(FrequencyRule):
     """
 
     # What a model lacks if it was pickled before these existed.
-    weights, metric, _metric = "uniform", "euclidean", "euclidean"
+    weights: str | None = "uniform"
+    metric = _metric = "euclidean"
     _rows: TrainingRows | None = None
+
+    # Programs that route weights past this `fit`, to a scorer or a scaler, must keep working.
+    __metadata_request__fit: ClassVar = {"sample_weight": WARN}
 
     @refusing_foreign
     def __init__(
         self,
         n_neighbors: int | str = "auto",
         *,
-        weights: str = "uniform",
+        weights: str | None = "uniform",
         metric: str = "euclidean",
         n_jobs: int | None = None,
         classes: Any = None,
@@ -117,7 +122,7 @@ class KNNClassifier(FrequencyRule):
         self : object
             The classifier.
         """
-        refuse_foreign(params, ValueError)
+        refuse_foreign(params.keys() - self.get_params(deep=False), ValueError)
         return super().set_params(**params)
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -165,9 +170,9 @@ class KNNClassifier(FrequencyRule):
             )
             self._n_rows, self._metric = rows.size, self.metric
             if self.metric == "euclidean":
-                _warn_of_underflow(points)
+                _warn_of_underflow(points if weights is None else points[weights > 0])
             self._search = rows.voters(self.weights == "distance", self.n_jobs)
-            self._set_k(k)
+            self._set_k(k, weights)
         return self
 
     def eta_hat(self, X: ArrayLike) -> np.ndarray:
@@ -277,11 +282,12 @@ class KNNClassifier(FrequencyRule):
         distances, indices = self._rows.nearest(queries, k, self.n_jobs)
         return (distances, indices) if return_distance else indices
 
-    def _set_k(self, k: int | str) -> None:
+    def _set_k(self, k: int | str, weights: np.ndarray | None) -> None:
         self.__dict__.pop("loo_risks_", None)
         if k == "loo":
             if self._n_rows < 2:
                 raise ValueError("n_neighbors is 'loo', but n_samples = 1. Give at least 2 rows.")
+            warn_of_bootstrap(weights)
             k, self.loo_risks_ = choose(
                 leave_one_out_risks(
                     self._search, self._n_rows, self._decision, self.metric, self.n_jobs
@@ -310,6 +316,8 @@ class KNNClassifier(FrequencyRule):
         return queries
 
     def _check_enough_rows(self, k: int) -> None:
+        if k >= 2**63:
+            raise ValueError(f"n_neighbors is {k}. Give less than 2**63.")
         if k > self._n_rows:
             raise ValueError(
                 f"n_neighbors is {k}, but the training set has n_samples = {self._n_rows}. "

@@ -16,6 +16,8 @@ from ._weighted_votes import WeightedVotes
 Voters = Index | WeightedVotes
 
 _LEAST_LAST_CANDIDATE = 256
+# So many votes are held at once.
+_VOTES = 1 << 21
 
 
 def refuse_overflow(overflowed: np.ndarray, metric: str, name: str = "") -> None:
@@ -50,7 +52,7 @@ def leave_one_out_risks(
     def again(rows: np.ndarray, k: int, some: np.ndarray, **exact: bool) -> np.ndarray:
         return voters.votes_without(rows[some], np.array([k]), n_jobs, **exact)
 
-    for block in row_blocks(len(weights), 1 << 16):
+    for block in row_blocks(len(weights), _VOTES // (len(ks) * voters.n_classes) + 1):
         rows = np.arange(block.start, block.stop)
         path = voters.votes_without(rows, ks, n_jobs)
         refuse_overflow(path[-1, :, 0] < 0, metric, "a row of X")

@@ -61,6 +61,10 @@ def recoding_hint(unknown: list[Any], n_named: int) -> str:
     )
 
 
+def is_bagged() -> bool:
+    return _find_recoder()[0] == "Bagging"
+
+
 def _find_recoder() -> tuple[str, list[Any]]:
     """The nearest caller that recodes, and the distinct values of its target."""
     frame = inspect.currentframe()

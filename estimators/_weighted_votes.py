@@ -15,6 +15,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from ._decision import frequencies
 from ._index import Index
 from ._threads import row_blocks, share_rows
 from ._validation import are_counts
@@ -22,8 +23,8 @@ from ._weight_sums import as_integers
 
 # The lists that a thread holds at once have about this many places.
 _PLACES = 1 << 17
-# Products of weights within this factor of one another neither overflow nor underflow.
-_WIDEST_RANGE = 2**300
+# While every weight times this exceeds the total, what underflows is negligible.
+_WIDEST_RANGE = 2**900
 
 
 class WeightedVotes:
@@ -38,7 +39,7 @@ class WeightedVotes:
         n_jobs: int | None,
     ) -> None:
         points, self.codes, weights = rows
-        points = points + 0.0  # The two zeros are one value.
+        self.n_classes, points = n_classes, points + 0.0  # The two zeros are one value.
         firsts, self._entries = _entries(points, self.codes)
         self._index = Index(points[firsts], self.codes[firsts], n_classes, metric, n_jobs)
 
@@ -76,7 +77,7 @@ class WeightedVotes:
     ) -> np.ndarray:
         in_floats, n_entries = self._in_floats and not exact, len(self._exact)
         kind = float if in_floats else object if self._by_distance else self._exact.dtype
-        votes = np.zeros((len(ks), len(queries), self._index.n_classes), kind)
+        votes = np.zeros((len(ks), len(queries), self.n_classes), kind)
 
         def settle(some: np.ndarray, length: int) -> None:
             distances, entries = self._index.nearest(queries[some], length, 1)
@@ -104,11 +105,20 @@ class WeightedVotes:
         expected = int(ks[-1]) * n_entries / self._n_rows
         length = min(int(expected + math.sqrt(expected)) + 3, n_entries)
 
+        @np.errstate(under="ignore")
         def work(blocks: Iterator[slice]) -> None:
             for rows in blocks:
                 settle(np.arange(rows.start, rows.stop), length)
 
         share_rows(work, len(queries), _PLACES // length + 1, n_jobs)
+        if in_floats:  # Rounding can leave the rows at finite distances just short of k.
+            for i in np.flatnonzero(votes[-1, :, 0] < 0)[:, None]:
+                redone = self._poll(
+                    queries[i], None if left_out is None else left_out[i], ks, 1, True
+                )
+                if redone[-1, 0, 0] < 0:
+                    break
+                votes[:, i] = frequencies(redone)
         return votes
 
     def _weights(
@@ -138,8 +148,7 @@ class WeightedVotes:
         least = np.take_along_axis(distances, is_voter.argmax(axis=1, keepdims=True), axis=1)
         farther = is_voter & (distances > least)
         if parts.dtype != object:  # The ratios to the least distance cannot overflow.
-            with np.errstate(under="ignore"):
-                return parts * np.divide(least, distances, np.ones_like(parts), where=farther)
+            return parts * np.divide(least, distances, np.ones_like(parts), where=farther)
         pairs = (x[farther].tolist() for x in np.broadcast_arrays(least, distances))
         ratios = [Fraction(a) / Fraction(b) for a, b in zip(*pairs, strict=True)]
         parts[farther] *= np.array(ratios, object)
@@ -165,11 +174,13 @@ def _shares(
     need: np.ndarray,
     radius: np.ndarray,
 ) -> np.ndarray:
-    """Each entry's vote, times the weight at the radius so that whole weights give whole votes."""
+    """Each entry's vote. Exact ones are times the weight at the radius, which keeps them whole."""
     inside, tied = distances < radius, distances == radius
     n_inside = inside.sum(axis=1, keepdims=True)
     left = need - np.take_along_axis(reached, n_inside - 1, axis=1) * (n_inside > 0)
     at_radius = (weights * tied).cumsum(axis=1)[:, -1:]  # The length of a list changes no bit.
+    if weights.dtype.kind == "f":
+        at_radius, left = np.ones(1), left / at_radius
     return weights * np.where(inside, at_radius, tied * left)
 
 

@@ -174,3 +174,9 @@ def test_batches_merges_and_the_candidates_of_a_search_are_not_warned_of():
     part.partial_fit(*noisy(50)).merge(part)
     for n_bins in ("auto", "loo"):
         HistogramClassifier(n_bins).fit(*load_iris(return_X_y=True))
+
+
+def test_a_series_of_bins_is_matched_to_the_columns():
+    X = pd.DataFrame({"a": [0, 1], "b": [0, 1]})
+    rule = HistogramClassifier(pd.Series({"b": 1, "a": 4})).fit(X, [0, 1])
+    assert rule.n_bins_.tolist() == [4, 1]

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
-from estimators import KNNClassifier
+from estimators import KNNClassifier, loss_scorer
 from proofs_checks._claims.references import bayes_rule, weighted_neighbors
 from tests.estimators.neighbor_samples import METRICS, SHAPES, problem
 
@@ -22,7 +23,7 @@ LOSS = [[0, 0.3, 0.2], [0.1, 0, 0.7], [0.2, 0.1, 0]]
 
 @pytest.mark.usefixtures("either_path")
 @pytest.mark.parametrize("d", [1, 3, 14])
-@pytest.mark.parametrize("weights", VOTINGS)
+@pytest.mark.parametrize("weights", [*VOTINGS, None])
 @pytest.mark.parametrize("metric", METRICS)
 def test_the_answers_are_scikit_learns_where_no_distances_tie(metric, weights, d):
     X, y, queries = problem("uniform", 500, 300, d)
@@ -147,7 +148,7 @@ def test_a_setting_counts_from_the_next_fit(sample):
         ({"metric": "precomputed"}, "PlugInClassifier"),
         ({"metric": max}, "PlugInClassifier"),
         ({"weights": np.exp}, "PlugInClassifier"),
-        ({"weights": None}, "'uniform'"),
+        ({"weights": "inverse"}, "'uniform' or 'distance'"),
         ({"weights": np.ones(90)}, "sample_weight"),
     ],
     ids=lambda value: next(iter(value)) if isinstance(value, dict) else value,
@@ -178,3 +179,75 @@ def test_a_released_model_has_the_new_defaults_and_can_be_fitted_again():
             model.kneighbors(X)
         model.set_params(n_neighbors=1).fit(X, model.predict(X))
         assert not model.kneighbors(X)[0].any()
+
+
+def test_a_subclass_may_have_a_parameter_that_we_lack():
+    class Powered(KNNClassifier):
+        def __init__(self, p=1):
+            self.p = p
+
+    assert Powered().set_params(p=3).p == 3
+
+
+def test_routed_weights_reach_the_fit_only_on_request(sample):
+    weights = np.random.default_rng(0).random(90)
+
+    def fitted(rule):
+        search = GridSearchCV(rule, {}, scoring=loss_scorer())
+        return search.fit(*sample, sample_weight=weights).predict_proba(sample[0])
+
+    plain, weighted = (KNNClassifier().fit(*sample, w).eta_hat(sample[0]) for w in (None, weights))
+    with config_context(enable_metadata_routing=True):
+        with pytest.warns(UserWarning, match="sample_weight"):
+            assert_array_equal(fitted(KNNClassifier()), plain)
+        assert_array_equal(fitted(KNNClassifier().set_fit_request(sample_weight=True)), weighted)
+
+
+def test_rows_that_weigh_exactly_k_need_no_farther_ones():
+    X, weights = [[0], [1], [2], [1e200], [1e200], [1e200]], [0.6, 0.4, 0.4] * 2
+    rule = KNNClassifier(3).fit(X, [0, 0, 0, 1, 1, 1], weights)
+    assert rule.eta_hat([[0], [1]]).tolist() == [[1, 0], [1, 0]]
+    with pytest.raises(ValueError, match=r"row 1 .* overflows"):
+        rule.predict([[0], [-1e200], [1]])
+
+
+def test_a_row_without_weight_does_not_hide_underflow():
+    with pytest.warns(RuntimeWarning, match="underflow"):
+        KNNClassifier(1).fit([[0], [1e-170], [1]], [0, 1, 0], [1, 1, 0])
+
+
+def test_k_must_fit_64_bits():
+    with pytest.raises(ValueError, match="less than 2"):
+        KNNClassifier(2**63).fit(np.zeros((3000, 1)), np.zeros(3000), 2.0**52)
+
+
+@pytest.mark.parametrize(("ties", "best"), [("first", 1), ("last", 2)])
+def test_equal_costs_and_tiny_weights_need_no_fractions(ties, best, monkeypatch):
+    monkeypatch.delattr("estimators._weighted_votes.Fraction")
+    X, y, queries = problem("uniform", 200, 50, 2)
+    rule = KNNClassifier(weights="distance", loss=[[0, 1, 1], [1, 0, 0], [1, 0, 0]], ties=ties)
+    rule.fit(X, y, np.geomspace(1e-200, 1, 200))
+    expected = np.where(rule.eta_hat(queries)[:, 0] > 0.5, 0, best)
+    assert_array_equal(rule.predict(queries), expected)
+
+
+@pytest.mark.parametrize("least", [1e-100, 1e-260, 5e-324])
+@pytest.mark.parametrize("voting", VOTINGS)
+def test_weights_of_every_size(voting, least):
+    X, y, queries = problem("every scale", 40, 12, 1)
+    weights, settings = np.geomspace(least, 1, 40), {"weights": voting, "metric": "manhattan"}
+    sample = X, y, weighted_neighbors.as_rows(weights, are_whole=False)
+    eta = [weighted_neighbors.estimate(sample, 3, x, 3, settings) for x in queries]
+    with np.errstate(all="raise"):
+        rule = KNNClassifier(3, **settings).fit(X, y, weights)
+        assert rule.predict(queries).tolist() == list(map(bayes_rule.decide, eta))
+    assert_allclose(rule.eta_hat(queries), np.array(eta, float), rtol=0, atol=1e-14)
+
+
+def test_a_screen_that_was_pickled_without_a_metric(compiled):
+    X, y, queries = problem("uniform", 300, 20, 12)
+    rule = KNNClassifier().fit(X, y)
+    expected = rule.eta_hat(queries)
+    rule._search = screen = rule._search._compiled
+    del screen._metric, screen._in_shorts, screen._groups, rule._rows, rule._metric, rule.metric
+    assert_array_equal(pickle.loads(pickle.dumps(rule)).eta_hat(queries), expected)

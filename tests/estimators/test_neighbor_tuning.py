@@ -1,9 +1,12 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from estimators import KNNClassifier
+from estimators import HistogramClassifier, KNNClassifier
 from tests.estimators.neighbor_samples import problem
 
 LOSS = np.array([[0, 3, 2], [1, 0, 7], [2, 1, 0]])
@@ -56,3 +59,22 @@ def test_the_risks_belong_to_the_last_fit(sample):
         rule.set_params(n_neighbors=91).fit(*sample)
     assert rule.loo_risks_ == risks
     assert not hasattr(rule.set_params(n_neighbors=3).fit(*sample), "loo_risks_")
+
+
+@pytest.mark.filterwarnings("error:Bagging repeats")
+@pytest.mark.parametrize("kind", [KNNClassifier, HistogramClassifier])
+def test_it_warns_where_bagging_makes_the_copies(kind, sample):
+    with pytest.warns(UserWarning, match="Bagging repeats rows"):
+        BaggingClassifier(kind("loo"), 2, random_state=0).fit(*sample)
+    BaggingClassifier(kind("loo"), 2, max_samples=0.5, bootstrap=False).fit(*sample)
+    kind("loo").fit(*sample, np.arange(90) % 3)
+
+
+def test_memory_is_not_rows_times_classes_times_candidates(compiled):
+    X, y = problem("uniform", 5000, 0, 2)[0], np.arange(5000) % 500
+    KNNClassifier("loo").fit(X[:600], y[:600])
+    tracemalloc.start()
+    KNNClassifier("loo").fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 5000 * 500 * 9 / 3
