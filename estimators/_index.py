@@ -4,9 +4,10 @@ import numpy as np
 
 from ._scan import Scan
 from ._screen import Screen
-from ._small import MAX_ROWS, is_small
+from ._small import is_small
 from ._tree import Tree
 
+_SCAN_ROWS = 1 << 14
 # The least d and n for a screen. In the other metrics it skips no cells, so it pays only later.
 _SCREEN_FEATURES, _SCREEN_ROWS = {"euclidean": 8, "manhattan": 16, "chebyshev": 24}, 256
 
@@ -19,7 +20,7 @@ class Index:
     ) -> None:
         self.points, self.codes, self.n_classes, self.metric = points, codes, n_classes, metric
         # A small sample may never need the compiler.
-        self._compiled = self._compile(n_jobs) if len(points) > MAX_ROWS else None
+        self._compiled = self._compile(n_jobs) if len(points) > _SCAN_ROWS else None
 
     @property
     def row_weights(self) -> np.ndarray:
@@ -49,7 +50,7 @@ class Index:
 
     def _search(self, queries: np.ndarray) -> Scan | Screen | Tree:
         if self._compiled is None:
-            if is_small(self.points, len(queries)):
+            if is_small(self.points, len(queries), most_rows=_SCAN_ROWS):
                 return Scan(self.points, self.codes, self.n_classes, self.metric)
             self._compiled = self._compile(1)
         return self._compiled

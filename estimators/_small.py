@@ -6,15 +6,14 @@ the kernels from then on. The answers are the same to the bit.
 
 import numpy as np
 
-MAX_ROWS = 1 << 11
 # What is left to spend, in steps of about a nanosecond.
 allowance: float = 2**28
 
 
-def is_small(rows: np.ndarray, passes: int = 1) -> bool:
+def is_small(rows: np.ndarray, passes: int = 1, *, most_rows: int = 1 << 11) -> bool:
     """Whether NumPy is to make so many passes over these rows, which are then paid for."""
     global allowance
-    if len(rows) > MAX_ROWS:
+    if len(rows) > most_rows:
         return False
     allowance -= (len(rows) * passes + 4096) * (rows[:1].size + 8)
     return allowance >= 0

@@ -124,4 +124,4 @@ def test_cold_start(tmp_path, least_time, report):
     later, _ = least_time(start, group="Cold start", expected=60)
     for column, steps in [("First process", first), ("Later processes", later)]:
         for step, seconds in steps.items():
-            report("Cold start", step, {column: f"{seconds:.2f} s of CPU"})
+            report("Cold start", step, {column: f"{milliseconds(seconds)} of CPU"})
