@@ -16,6 +16,9 @@ from ._validation import check_weights
 def loss_scorer(loss: Any = None, *, classes: Any = None) -> "_LossScorer":
     """Make a scorer that gives minus the mean loss of any classifier, so that greater is better.
 
+    Give it to any search, whose default is accuracy and ignores the loss. To tune k or the number
+    of bins alone, ``n_neighbors="loo"`` and ``n_bins="loo"`` are far quicker.
+
     Parameters
     ----------
     loss : array-like or DataFrame of shape (n_classes, n_classes), default=None
