@@ -10,13 +10,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ._bins import sample_size
 from ._cell_counts import CellCounts, count_sample, distinct_keys
 from ._decision import Decision
 from ._grid import Grid, Interval
 from ._leave_one_out import choose, total_loss, warn_of_bootstrap
 from ._threads import block_rows, row_blocks
-from ._validation import are_counts
+from ._validation import are_counts, sample_size
 from ._weight_sums import as_integers
 
 # The powers of sqrt(2), rounded: 1, 2, 3, 4, 6, 8, 11, 16, ..., 16384.

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._validation import are_counts, check_size, is_whole
+from ._validation import check_size, is_whole
 
 _MAX_BINS = 10**15
 
@@ -34,10 +34,6 @@ def read_bins(value: Any, n_features: int, names: Sequence[str]) -> int | str | 
                 "integers from 1 to 10**15."
             )
     return tuple(map(int, value))
-
-
-def sample_size(n_rows: int, weights: np.ndarray | None) -> int:
-    return int(weights.sum()) if weights is not None and are_counts(weights) else n_rows
 
 
 def automatic_bins(n: int, n_features: int) -> int:

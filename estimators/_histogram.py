@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._base import FrequencyRule
 from ._bin_search import search_bins
-from ._bins import automatic_bins, read_bins, sample_size
+from ._bins import automatic_bins, read_bins
 from ._cell_counts import CellCounts, count_sample
 from ._decision import frequencies
 from ._grid import Grid, read_intervals
@@ -22,6 +22,7 @@ from ._validation import (
     check_option,
     describe,
     is_whole,
+    sample_size,
     weighted_rows,
 )
 

@@ -51,7 +51,7 @@ class Index:
     def _search(self, queries: np.ndarray) -> Scan | Screen | Tree:
         if self._compiled is None:
             if is_small(self.points, len(queries), most_rows=_SCAN_ROWS):
-                return Scan(self.points, self.codes, self.n_classes, self.metric)
+                return Scan(self.points.T.copy(), self.codes, self.n_classes, self.metric)
             self._compiled = self._compile(1)
         return self._compiled
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ._base import PlugInRule
 from ._labels import encode_labels
 from ._linear_fit import fit_indicators
-from ._validation import check_features, check_finite, check_weights, drop_weightless
+from ._validation import check_features, check_finite, weighted_rows
 
 
 class LeastSquaresClassifier(PlugInRule):
@@ -77,8 +77,7 @@ class LeastSquaresClassifier(PlugInRule):
             features = check_features(self, X, reset=True)
             classes, codes = encode_labels(y, len(features), self.classes)
             self._set_classes(classes, self.classes, y)
-            weights = check_weights(sample_weight, len(features))
-            features, codes, weights = drop_weightless(features, codes, weights)
+            features, codes, weights = weighted_rows(features, codes, sample_weight)
             self._line = fit_indicators(features, codes, len(classes), weights)
         return self
 

@@ -169,6 +169,8 @@ class KNNClassifier(FrequencyRule):
                 points, codes.copy(), len(classes), weights, self.metric
             )
             self._n_rows, self._metric = rows.size, self.metric
+            if isinstance(k, int):
+                self._check_enough_rows(k)
             if self.metric == "euclidean":
                 _warn_of_underflow(points if weights is None else points[weights > 0])
             self._search = rows.voters(self.weights == "distance", self.n_jobs)
@@ -294,7 +296,6 @@ class KNNClassifier(FrequencyRule):
                 )
             )
         self.n_neighbors_ = math.isqrt(self._n_rows - 1) + 1 if isinstance(k, str) else k
-        self._check_enough_rows(self.n_neighbors_)
 
     def _decide(self, X: ArrayLike) -> np.ndarray:
         ks = [self.n_neighbors_]

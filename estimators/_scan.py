@@ -9,7 +9,7 @@ from ._threads import row_blocks
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    points: np.ndarray
+    columns: np.ndarray  # The points, with a row for each feature.
     codes: np.ndarray
     n_classes: int
     metric: str
@@ -37,14 +37,14 @@ class Scan:
         return nearest, found
 
     def _blocks(self, queries: np.ndarray) -> list[slice]:
-        return row_blocks(len(queries), (1 << 16) // len(self.points))
+        return row_blocks(len(queries), (1 << 16) // len(self.codes))
 
     @np.errstate(over="ignore", under="ignore")
     def _distances(self, queries: np.ndarray) -> np.ndarray:
         size = np.square if self.metric == "euclidean" else np.abs
         join = np.maximum if self.metric == "chebyshev" else np.add
-        total = np.zeros((len(queries), len(self.points)))
-        for column, x in zip(self.points.T.copy(), queries.T, strict=True):
+        total = np.zeros((len(queries), len(self.codes)))
+        for column, x in zip(self.columns, queries.T, strict=True):
             join(total, size(column - x[:, None]), out=total)
         return total
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ._index import Index
 from ._polling import Voters, refuse_overflow
-from ._validation import are_counts, is_whole
+from ._validation import are_counts, is_whole, sample_size
 from ._weighted_votes import WeightedVotes
 
 # Up to this mean weight, rows are really repeated: counting is quicker than weighing.
@@ -26,14 +26,13 @@ class TrainingRows:
     ) -> None:
         self._points, self._codes, self._n_classes, self._metric = points, codes, n_classes, metric
         self._kept = None if weights is None or weights.all() else np.flatnonzero(weights)
-        self._weights = None if weights is None else weights[weights > 0]
+        self._n_listed = len(points if self._kept is None else self._kept)
+        weights = None if weights is None else weights[weights > 0]
+        self.size = sample_size(self._n_listed, weights)
+        if weights is not None and not are_counts(weights) and (weights == weights[0]).all():
+            weights = None
+        self._weights = weights
         self._index: Index | None = None
-        self.size = self._n_listed = len(points if self._weights is None else self._weights)
-        if self._weights is not None:
-            if are_counts(self._weights):
-                self.size = sum(self._weights.astype(np.int64).tolist())
-            elif (self._weights == self._weights[0]).all():
-                self._weights = None
 
     def voters(self, by_distance: bool, n_jobs: int | None) -> Voters:
         if self._weights is None and not by_distance:

@@ -162,26 +162,23 @@ def are_counts(weights: np.ndarray) -> bool:
     return bool(weights.max() < 2**53 and (weights == np.floor(weights)).all())
 
 
-def drop_weightless(
-    X: np.ndarray, codes: np.ndarray, weights: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-    """Leave out the rows of zero weight, which must not move a bound or a scale."""
-    if weights is None or weights.all():
-        return X, codes, weights
-    check_finite(X)
-    kept = weights > 0
-    return X[kept], codes[kept], weights[kept]
+def sample_size(n_rows: int, weights: np.ndarray | None) -> int:
+    """n: the total of whole weights, or else the number of rows. Weights are positive."""
+    if weights is None or not are_counts(weights):
+        return n_rows
+    total = int(weights.sum())
+    return total if total < 2**53 else sum(map(int, weights.tolist()))
 
 
 def weighted_rows(
     X: np.ndarray,
     codes: np.ndarray,
     sample_weight: ArrayLike | None,
-    n_jobs: int | None,
+    n_jobs: int | None = None,
     *,
-    allow_all_zero: bool,
+    allow_all_zero: bool = False,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-    """`check_weights` and `drop_weightless`, in one read of the weights if all are positive."""
+    """Check the weights, and leave out the rows of none, which must not move a bound."""
     if sample_weight is None:
         return X, codes, None
     weights = _as_weights(sample_weight, len(X))
@@ -191,4 +188,7 @@ def weighted_rows(
 
     if all(share_rows(are_positive, len(X), 1 << 16, n_jobs)):
         return X, codes, weights
-    return drop_weightless(X, codes, check_weights(weights, len(X), allow_all_zero=allow_all_zero))
+    check_weights(weights, len(X), allow_all_zero=allow_all_zero)
+    check_finite(X)
+    kept = weights > 0
+    return X[kept], codes[kept], weights[kept]

@@ -34,12 +34,6 @@ def _hash(rows: np.ndarray, i: int) -> int:
     return (state ^ (state >> uint64(29))) * uint64(0xBF58476D1CE4E5B9)
 
 
-@kernel(reads("int64", 2), writes("int64"))
-def hash_rows(rows: np.ndarray, hashes: np.ndarray) -> None:
-    for i in range(len(rows)):
-        hashes[i] = _hash(rows, i)
-
-
 @kernel(reads("int64", 2), writes("int64"), writes("int64"), writes("int64"))
 def _group(rows: np.ndarray, table: np.ndarray, firsts: np.ndarray, groups: np.ndarray) -> int:
     mask = len(table) - 1

@@ -105,7 +105,7 @@ def _gather(
                 size += one
             if int64(size) > crowded and weight > 2 * (k - n_inside) + _SURPLUS and n_inside < k:
                 high = kth_distance(distances, weights, int64(size), k - n_inside, low, high)
-                size, weight = drop_beyond(distances, weights, owners, size, high)
+                size, weight = _drop_beyond(distances, weights, owners, size, high)
                 crowded = 2 * int64(size)
             continue
 
@@ -158,7 +158,7 @@ def _gather(
 
 
 @inlined
-def drop_beyond(
+def _drop_beyond(
     distances: np.ndarray, weights: np.ndarray, owners: np.ndarray, size: int, limit: float
 ) -> tuple[int, int]:
     kept, weight = uint64(0), 0
@@ -255,7 +255,7 @@ def search_tree(
         for j in range(len(ks) - 1, -1, -1):
             high = kth_distance(distances, weights, size, ks[j] - n_inside, low, high)
             if j:
-                size = int64(drop_beyond(distances, weights, owners, uint64(size), high)[0])
+                size = int64(_drop_beyond(distances, weights, owners, uint64(size), high)[0])
             _tally(tree, scratch, size, high, votes[j, i])
             share_votes(votes[j, i], tied, ks[j])
             if j == len(ks) - 1:

@@ -28,7 +28,7 @@ def risks(
     """The mean loss of each number of bins that is tried. Every row must have some weight."""
     weights, labels = votes.sum(axis=1).tolist(), votes.argmax(axis=1).tolist()
     # A whole weight is so many copies of its row, and just one of them is left out.
-    is_whole = all(weight % 1 == 0 and weight < 2**53 for weight in weights)
+    is_whole = naive.are_whole(weights)
     copies = weights if is_whole else [1] * len(X)
     found = {}
     for n_bins in (each for each in CANDIDATES if each <= sum(copies)):

@@ -25,6 +25,11 @@ def votes(y: Any, n_classes: int, weights: Any = None) -> NDArray[Any]:
     return indicators * np.array([[Fraction(weight)] for weight in weights])
 
 
+def are_whole(weights: Sequence[Any]) -> bool:
+    """Whether the weights stand for so many copies of their rows."""
+    return all(weight % 1 == 0 and weight < 2**53 for weight in weights)
+
+
 class Bins:
     """Equal bins along one feature. A range of no width is one bin.
 

@@ -30,10 +30,6 @@ def as_rows(weights: Sequence[Any], *, are_whole: bool) -> list[Any]:
     return [weight * scale for weight in exact]
 
 
-def whole(weights: Sequence[Any]) -> bool:
-    return all(weight % 1 == 0 and weight < 2**53 for weight in weights)
-
-
 def estimate(
     sample: tuple[NDArray[Any], Sequence[int], Sequence[Any]],
     n_classes: int,
@@ -62,7 +58,7 @@ def leave_one_out_risks(problem: Any) -> dict[int, Fraction]:
     """For each k that "loo" tries, the mean loss of the rule on all rows but the one predicted."""
     X, y = problem.rows, list(map(int, problem.y))
     weights = [1] * len(y) if problem.weights is None else list(problem.weights)
-    are_whole = whole(weights)
+    are_whole = naive.are_whole(weights)
     amounts = as_rows(weights, are_whole=are_whole)
     n = int(sum(amounts))
     ks = [2**i for i in range(60) if 2**i < n and 2**i <= max(256, 2 * math.isqrt(n))]

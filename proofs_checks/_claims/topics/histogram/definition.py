@@ -57,7 +57,7 @@ def _frequencies(problem: Problem) -> list[list[Fraction]]:
     n_bins = settings.get("n_bins", "auto")
     if n_bins == "auto":
         # Whole weights count as repeated rows.
-        is_whole = not any(weight % 1 for weight in problem.weights or ())
+        is_whole = naive.are_whole(problem.weights or ())
         n_bins = bayes_rule.least_root(problem.votes.sum() if is_whole else len(X), X.shape[1] + 2)
     sizes = np.broadcast_to(n_bins, X.shape[1]).tolist()
     grid = [naive.Bins(*span, m) for span, m in zip(spans_of(problem), sizes, strict=True)]

@@ -20,7 +20,7 @@ from proofs_checks._claims.cases.problems import (
 )
 from proofs_checks._claims.observing.comparisons import side_by_side
 from proofs_checks._claims.observing.compiled_paths import by_each_path
-from proofs_checks._claims.references import bayes_rule, weighted_neighbors
+from proofs_checks._claims.references import bayes_rule, naive, weighted_neighbors
 from theory.statements.truth import eq_reference
 
 _VOTINGS = "uniform", "distance"
@@ -29,7 +29,7 @@ _LATTICES = st.sampled_from([lattice_points(1, reach=6), lattice_points(2)])
 
 def _amounts(problem: Problem) -> list[Any]:
     weights = [1] * len(problem.y) if problem.weights is None else problem.weights
-    return weighted_neighbors.as_rows(weights, are_whole=weighted_neighbors.whole(weights))
+    return weighted_neighbors.as_rows(weights, are_whole=naive.are_whole(weights))
 
 
 @st.composite
