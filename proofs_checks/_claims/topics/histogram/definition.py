@@ -25,7 +25,7 @@ from proofs_checks._claims.cases.problems import (
     unless_default,
 )
 from proofs_checks._claims.observing.comparisons import side_by_side
-from proofs_checks._claims.observing.compiled_paths import compiled, in_numpy
+from proofs_checks._claims.observing.compiled_paths import by_each_path, compiled, in_numpy
 from proofs_checks._claims.observing.expected_warnings import lone_rows
 from proofs_checks._claims.references import bayes_rule, exact_means, naive
 from proofs_checks._claims.sources import nowak
@@ -214,12 +214,13 @@ CLAIMS = (
         "decision: with any loss, labels and weights, and after `partial_fit` or `merge`.",
         Property(
             gridded_problems(),
-            observe_frequencies,
+            by_each_path(_observe_frequencies),
             scope="points on and beside cell edges",
-            examples=(*_EXAMPLES, *_IN_NUMPY),
+            examples=_EXAMPLES,
             effort=1.5,
         ),
-        Property((*_LARGE, *_EXAMPLES), observe_compiled, scope="the kernels, and large samples"),
+        Property(_IN_NUMPY, observe_frequencies, scope="many cells, in NumPy"),
+        Property(_LARGE, observe_compiled, scope="large samples"),
         Property(_SWEEPS, observe_singly, scope="one query at a time"),
         Property(_SWEEPS, observe_edges, statement=eq_reference, scope="the fitted edges_"),
         subject=HistogramClassifier(),
