@@ -5,8 +5,6 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ._validation import check_size, is_whole
 
 _MAX_BINS = 10**15
